@@ -1,0 +1,46 @@
+//! Writes a body file, which names a figure's sockets and clips for the game.
+
+use glam::{DVec3, dvec3};
+
+use super::clip::Clip;
+use super::rig::{ARMS, HEAD, HIPS, JOINTS, LEFT, PALM, RIGHT, SPINE};
+
+/// Turns an item's +Y out of the top of the fist, and its +Z out through the knuckles.
+const HELD: DVec3 = dvec3(90.0, 0.0, 0.0);
+
+/// Name, joint, offset and XYZ Euler angles.
+const SOCKETS: [(&str, usize, DVec3, DVec3); 6] = [
+    ("right_hand", ARMS[RIGHT][2], PALM, HELD),
+    ("left_hand", ARMS[LEFT][2], PALM, HELD),
+    ("grip", ARMS[RIGHT][2], PALM, HELD),
+    ("head", HEAD, dvec3(0.0, 0.14, 0.02), DVec3::ZERO),
+    ("eyes", HEAD, dvec3(0.0, 0.14, 0.14), DVec3::ZERO),
+    ("belt", HIPS, dvec3(0.21, 0.04, 0.0), DVec3::ZERO),
+];
+
+pub fn write(model: &str, clips: &[Clip]) -> String {
+    let triple = |v: DVec3| format!("({:?}, {:?}, {:?})", v.x, v.y, v.z);
+    let sockets = SOCKETS.map(|(name, joint, offset, angles)| {
+        let (bone, offset, rotation) = (JOINTS[joint].name, triple(offset), triple(angles));
+        format!("        {name:?}: (bone: {bone:?}, offset: {offset}, rotation: {rotation}),\n")
+    });
+    format!(
+        "(\n    model: {model:?},\n    upper_body: {:?},\n    \
+         sockets: {{\n{}    }},\n    clips: {{\n{}    }},\n)\n",
+        JOINTS[SPINE].name,
+        sockets.concat(),
+        clips.iter().map(entry).collect::<String>(),
+    )
+}
+
+fn entry(clip: &Clip) -> String {
+    let mut fields = vec![format!("name: {:?}", clip.name)];
+    fields.extend(clip.speed.map(|speed| format!("speed: {speed:?}")));
+    if !clip.events.is_empty() {
+        let events: Vec<_> =
+            clip.events.iter().map(|(name, at)| format!("{name}: {at:?}")).collect();
+        fields.push(format!("events: {{{}}}", events.join(", ")));
+    }
+    let (initial, rest) = clip.name.split_at(1);
+    format!("        {}{rest}: ({}),\n", initial.to_uppercase(), fields.join(", "))
+}

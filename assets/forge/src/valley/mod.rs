@@ -1,0 +1,62 @@
+//! The level: a meadow among wooded hills and ruins, walled in by cliffs.
+//!
+//! Nodes whose names start with `decor` are only to be seen. All the others are solid.
+
+mod flora;
+mod ground;
+mod masonry;
+mod relief;
+mod ruins;
+mod scatter;
+mod turf;
+
+use glam::DVec2;
+
+use self::ground::{CELLS, Ground, HALF_WIDTH};
+use crate::glb::{Glb, Layout};
+use crate::mesh::Mesh;
+
+/// Chunks along each side of the level.
+const CHUNKS: usize = 8;
+
+/// Something that stands on the ground.
+#[derive(Default)]
+struct Feature {
+    solid: Mesh,
+    decor: Mesh,
+}
+
+/// A circle of ground, in X and Z.
+#[derive(Clone, Copy)]
+struct Plot {
+    centre: DVec2,
+    radius: f64,
+}
+
+pub fn level() -> Vec<u8> {
+    let ground = Ground::new();
+    let scenery = scatter::populate(&ground);
+    let colours = turf::paint(&ground, &scenery.shadows);
+
+    let mut chunks: Vec<Feature> = (0..CHUNKS * CHUNKS).map(|_| Feature::default()).collect();
+    for (place, feature) in scenery.features {
+        let cell = ((place + HALF_WIDTH) / (2.0 * HALF_WIDTH) * CHUNKS as f64).as_usizevec2();
+        let chunk = &mut chunks[cell.y * CHUNKS + cell.x];
+        chunk.solid.add(feature.solid);
+        chunk.decor.add(feature.decor);
+    }
+
+    let mut glb = Glb::matte();
+    let mut nodes = Vec::new();
+    for (index, chunk) in chunks.into_iter().enumerate() {
+        let (x, z) = (index % CHUNKS, index / CHUNKS);
+        let span = |chunk| chunk * CELLS / CHUNKS..(chunk + 1) * CELLS / CHUNKS;
+        let floor = ground.mesh(span(x), span(z), &colours);
+        for (kind, mesh) in [("ground", floor), ("solid", chunk.solid), ("decor", chunk.decor)] {
+            if !mesh.triangles.is_empty() {
+                nodes.push(glb.mesh_node(&format!("{kind}_{x}_{z}"), &mesh, Layout::Scenery));
+            }
+        }
+    }
+    glb.finish(&nodes)
+}

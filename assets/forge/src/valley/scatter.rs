@@ -1,0 +1,149 @@
+//! Decides where everything stands.
+
+use fastrand::Rng;
+use glam::{DVec2, DVec3, dvec2};
+
+use super::ground::Ground;
+use super::relief::{MEADOW_RADIUS, past_rim};
+use super::ruins::SITES;
+use super::{Feature, Plot, flora, turf};
+use crate::math::{between, heading, noise, ramp};
+use crate::palette::{CREAM, GOLD, LEAF, POPPY, RUST};
+
+const TREES: usize = 700;
+const BOULDERS: usize = 250;
+const BUSHES: usize = 350;
+const TUFTS: usize = 2400;
+const FLOWER_BEDS: usize = 130;
+/// The gap left between solid things, wide enough for a large monster.
+const PASSAGE: f64 = 2.0;
+
+#[derive(Default)]
+pub struct Scenery {
+    /// In level space, each with the X and Z that it stands on.
+    pub features: Vec<(DVec2, Feature)>,
+    /// Where the ground is shaded.
+    pub shadows: Vec<Plot>,
+}
+
+struct Planter<'a> {
+    ground: &'a Ground,
+    rng: Rng,
+    taken: Vec<Plot>,
+    scenery: Scenery,
+}
+
+pub fn populate(ground: &Ground) -> Scenery {
+    let meadow = Plot { centre: DVec2::ZERO, radius: MEADOW_RADIUS };
+    let (rng, scenery) = (Rng::with_seed(1), Scenery::default());
+    let mut planter = Planter { ground, rng, taken: vec![meadow], scenery };
+    for site in &SITES {
+        let solid = site.build(&mut planter.rng).moved(ground.surface(site.centre));
+        planter.scenery.features.push((site.centre, Feature { solid, ..Feature::default() }));
+        planter.taken.push(Plot { centre: site.centre, radius: site.radius });
+    }
+    (0..BOULDERS).for_each(|_| planter.boulder());
+    (0..TREES).for_each(|_| planter.tree());
+    (0..BUSHES).for_each(|_| planter.bush());
+    (0..TUFTS).for_each(|_| planter.tuft());
+    (0..FLOWER_BEDS).for_each(|_| planter.flower_bed());
+    planter.scenery
+}
+
+/// The chance of a tree: high in the groves, and in a belt that frames the meadow.
+fn woodland(point: DVec2) -> f64 {
+    let belt = 0.4 * ramp(95.0, 45.0, point.length());
+    0.02 + ramp(0.1, 0.55, noise(17, point, 62.0) + belt)
+}
+
+impl Planter<'_> {
+    fn boulder(&mut self) {
+        let size = self.rng.f64();
+        let radius = 0.7 + 2.4 * size * size;
+        let place = self.claim(radius, |point| 0.06 + ramp(0.25, 0.6, noise(18, point, 40.0)));
+        let boulder = flora::boulder(&mut self.rng);
+        self.plant(place, boulder, radius);
+        self.scenery.shadows.push(Plot { centre: place, radius: radius + 2.0 });
+    }
+
+    fn tree(&mut self) {
+        let place = self.claim(1.1, woodland);
+        let stand = noise(19, place, 85.0) + between(&mut self.rng, -0.35, 0.35);
+        let tree = match stand + (self.ground.height(place) - 7.0) / 40.0 {
+            0.1.. => flora::pine(&mut self.rng),
+            -0.2.. => flora::oak(&mut self.rng, LEAF),
+            -0.38.. => flora::birch(&mut self.rng),
+            _ => flora::oak(&mut self.rng, RUST),
+        };
+        let scale = between(&mut self.rng, 0.95, 1.55);
+        self.plant(place, tree, scale);
+        self.scenery.shadows.push(Plot { centre: place, radius: 4.2 * scale });
+    }
+
+    fn bush(&mut self) {
+        let place = self.find(|point| woodland(point) * ramp(24.0, 30.0, point.length()));
+        let (bush, scale) = (flora::bush(&mut self.rng), between(&mut self.rng, 0.8, 1.4));
+        self.plant(place, bush, scale);
+    }
+
+    fn tuft(&mut self) {
+        let place = self.find(|point| busy(point) * ramp(-0.3, 0.4, noise(20, point, 7.0)));
+        let tuft = flora::tuft(&mut self.rng, turf::grass(self.ground, place));
+        let scale = between(&mut self.rng, 0.8, 1.4);
+        self.plant(place, tuft, scale);
+    }
+
+    fn flower_bed(&mut self) {
+        let centre = self.find(busy);
+        let petals = [CREAM, CREAM, GOLD, POPPY][self.rng.u32(..4) as usize];
+        for _ in 0..6 {
+            let out = heading(between(&mut self.rng, 0.0, 360.0));
+            let place = centre + out * between(&mut self.rng, 0.2, 1.5);
+            let flower = flora::flower(&mut self.rng, petals);
+            self.plant(place, flower, 1.0);
+        }
+    }
+
+    /// Draws points until one is on gentle, untrodden ground and passes its `chance`.
+    fn find(&mut self, chance: impl Fn(DVec2) -> f64) -> DVec2 {
+        loop {
+            let point = (dvec2(self.rng.f64(), self.rng.f64()) - 0.5) * 470.0;
+            if self.rng.f64() < chance(point)
+                && past_rim(point) < -5.0
+                && self.ground.slope(point) < 0.45
+                && turf::wear(point) < 0.05
+            {
+                return point;
+            }
+        }
+    }
+
+    /// Finds and takes room for something solid, with a way round it on every side.
+    fn claim(&mut self, radius: f64, chance: impl Fn(DVec2) -> f64) -> DVec2 {
+        let room = radius + PASSAGE;
+        loop {
+            let centre = self.find(&chance);
+            let mut around = (0..8).map(|step| centre + heading(45.0 * f64::from(step)) * room);
+            if self.taken.iter().all(|plot| plot.centre.distance(centre) > plot.radius + room)
+                && around.all(|point| self.ground.slope(point) < 0.55)
+            {
+                self.taken.push(Plot { centre, radius });
+                return centre;
+            }
+        }
+    }
+
+    fn plant(&mut self, place: DVec2, feature: Feature, scale: f64) {
+        let twist = between(&mut self.rng, 0.0, 360.0);
+        let [solid, decor] = [feature.solid, feature.decor].map(|mesh| {
+            let mesh = mesh.scaled(DVec3::splat(scale)).turned(0.0, twist, 0.0);
+            mesh.moved(self.ground.surface(place))
+        });
+        self.scenery.features.push((place, Feature { solid, decor }));
+    }
+}
+
+/// The chance of a small plant. They are spent where players are most: near the meadow.
+fn busy(point: DVec2) -> f64 {
+    0.025 + ramp(70.0, 20.0, point.length())
+}

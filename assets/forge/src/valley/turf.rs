@@ -1,0 +1,57 @@
+//! Colours the ground: grass, trails, bare rock, and the shade under whatever stands on it.
+
+use glam::{DVec2, DVec3, dvec2};
+
+use super::Plot;
+use super::ground::{self, Ground};
+use super::ruins::SITES;
+use crate::math::{heading, noise, ramp, sin, speckle};
+use crate::palette::*;
+
+/// A colour for each corner of the grid.
+pub fn paint(ground: &Ground, shadows: &[Plot]) -> Vec<DVec3> {
+    let colour = |point: DVec2| {
+        let soil = grass(ground, point).lerp(DIRT.linear(), wear(point));
+        let bare = ramp(0.62, 1.0, ground.slope(point));
+        let colour = soil.lerp(rock(ground.surface(point)), bare);
+        colour * light(ground, shadows, point) * (1.0 + 0.06 * speckle(11, point.extend(0.0)))
+    };
+    ground::corners().map(colour).collect()
+}
+
+/// Lush in the hollows and dry on the heights.
+pub fn grass(ground: &Ground, point: DVec2) -> DVec3 {
+    let patches = 0.6 * noise(12, point, 42.0) + 0.35 * noise(13, point, 10.0);
+    let dryness = patches + ground.height(point).min(20.0) / 30.0 - 0.1;
+    let green = MOSS.linear().lerp(GRASS.linear(), ramp(-0.75, 0.0, dryness));
+    green.lerp(HAY.linear(), ramp(0.0, 0.95, dryness))
+}
+
+/// From 0 on untrodden grass to 1 on a trail. One trail leads to each ruin.
+pub fn wear(point: DVec2) -> f64 {
+    let winding = point + dvec2(noise(14, point, 38.0), noise(15, point, 38.0)) * 6.0;
+    let worn = SITES.iter().map(|site| {
+        let start = site.reached_from.map_or(DVec2::ZERO, |index| SITES[index].centre);
+        let route = site.centre - start;
+        let along = ((winding - start).dot(route) / route.length_squared()).clamp(0.0, 1.0);
+        let trail = ramp(2.6, 0.7, winding.distance(start + route * along));
+        let yard = ramp(site.radius, site.radius * 0.4, point.distance(site.centre));
+        (0.9 * trail).max(0.7 * yard)
+    });
+    worn.fold(0.0, f64::max)
+}
+
+fn rock(place: DVec3) -> DVec3 {
+    let stratum = sin(place.y * 34.0 + 120.0 * noise(16, dvec2(place.x, place.z), 45.0));
+    let banded = ROCK.linear().lerp(CLAY.linear(), 0.7 * ramp(-0.3, 0.7, stratum));
+    banded.lerp(SANDSTONE.linear(), 0.7 * ramp(25.0, 65.0, place.y))
+}
+
+/// The share of the sky's light that reaches a point, roughly.
+fn light(ground: &Ground, shadows: &[Plot], point: DVec2) -> f64 {
+    let around = (0..6).map(|step| ground.height(point + heading(60.0 * f64::from(step)) * 5.0));
+    let depth = around.sum::<f64>() / 6.0 - ground.height(point);
+    let near = shadows.iter().filter(|plot| (plot.centre.x - point.x).abs() < plot.radius);
+    let shade = near.map(|plot| ramp(plot.radius, 0.0, plot.centre.distance(point))).sum::<f64>();
+    (1.0 - 0.3 * ramp(0.0, 3.0, depth)) * (1.0 - 0.4 * shade.min(1.0))
+}
