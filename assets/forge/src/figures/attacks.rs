@@ -24,6 +24,7 @@ fn lunging(forward: f64) -> Pose {
 fn swing() -> Clip {
     let stand = Pose::standing();
     let back = stand.hips(0.0, 0.91, -0.07).arm(LEFT, 0.05, -0.15, 0.42);
+    let lifted = stand.lerp(&back, 0.5).torso(-3.0, -15.0, 0.0);
     let raised =
         back.torso(-10.0, -35.0, 0.0).fist(RIGHT, [-0.36, 1.85, -0.15], [-150.0, 0.0, 15.0]);
     let coiled =
@@ -36,7 +37,8 @@ fn swing() -> Clip {
     let low = lunge.hips(0.0, 0.72, 0.18).torso(40.0, 32.0, 0.0);
     let low = low.fist(RIGHT, [0.04, 0.55, 0.66], [28.0, 0.0, 20.0]);
     let keys = [
-        (0.27, Smooth, raised),
+        (0.14, Faster, lifted.fist(RIGHT, [-0.42, 1.35, 0.4], [-65.0, 0.0, 10.0])),
+        (0.29, Slower, raised),
         (0.38, Smooth, coiled),
         (0.46, Faster, over),
         (0.54, Steady, level),
@@ -59,7 +61,8 @@ fn strike() -> Clip {
     let low = lunge.hips(0.0, 0.63, 0.36).torso(58.0, 36.0, 0.0);
     let low = low.fist(RIGHT, [0.0, 0.48, 1.1], [-40.0, 0.0, 0.0]);
     let keys = [
-        (0.23, Smooth, raised),
+        (0.12, Faster, stand.lerp(&raised, 0.5).arm(RIGHT, 0.22, -0.08, 0.28)),
+        (0.26, Slower, raised),
         (0.33, Smooth, coiled),
         (0.41, Faster, over.arm(RIGHT, 0.06, 0.36, 0.34)),
         (0.48, Steady, level.fist(RIGHT, [-0.06, 1.0, 1.22], [-85.0, 0.0, 0.0])),
@@ -74,12 +77,12 @@ fn strike() -> Clip {
 fn throw() -> Clip {
     let stand = Pose::standing();
     let back = stand.hips(0.0, 0.9, -0.08).torso(-12.0, 45.0, 0.0);
-    let back = back.arm(LEFT, 0.18, 0.25, -0.25).arm(RIGHT, 0.0, -0.02, 0.48);
+    let back = back.arm(LEFT, 0.22, 0.33, -0.2).arm(RIGHT, 0.0, -0.02, 0.48);
     let release = stand.hips(0.0, 0.9, 0.06).torso(12.0, -15.0, 0.0).arm(LEFT, 0.02, 0.36, 0.36);
     let through = stand.hips(0.0, 0.86, 0.1).torso(28.0, -35.0, 0.0).head(10.0, 0.0, 0.0);
     let through = through.arm(LEFT, -0.15, -0.25, 0.42).arm(RIGHT, 0.15, -0.35, -0.2);
     let keys = [
-        (0.12, Faster, stand.torso(-3.0, 18.0, 0.0).arm(LEFT, 0.2, -0.05, 0.25)),
+        (0.13, Faster, stand.torso(-3.0, 18.0, 0.0).arm(LEFT, 0.2, 0.02, 0.33)),
         (0.3, Slower, back),
         (0.4, Faster, release),
         (0.54, Slower, through),

@@ -66,7 +66,7 @@ pub fn tuft(rng: &mut Rng, turf: DVec3) -> Feature {
     let blades = [0.0, 120.0, 240.0].map(|bearing| {
         let out = heading(bearing) * between(rng, 0.1, 0.24);
         let tip = [out.x, between(rng, 0.22, 0.45), out.y];
-        rooted(spike([out.x * 0.2, -0.05, out.y * 0.2], tip, 0.05, GRASS))
+        rooted(spike([out.x * 0.2, -0.05, out.y * 0.2], tip, 0.065, GRASS))
     });
     let tips = turf.lerp(HAY.linear(), 0.4) * 1.35;
     let decor = Mesh::from_iter(blades).edited(|vertex| {

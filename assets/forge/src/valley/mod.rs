@@ -51,7 +51,7 @@ pub fn level() -> Vec<u8> {
     for (index, chunk) in chunks.into_iter().enumerate() {
         let (x, z) = (index % CHUNKS, index / CHUNKS);
         let span = |chunk| chunk * CELLS / CHUNKS..(chunk + 1) * CELLS / CHUNKS;
-        let floor = ground.mesh(span(x), span(z), &colours);
+        let floor = turf::faceted(ground.mesh(span(x), span(z), &colours));
         for (kind, mesh) in [("ground", floor), ("solid", chunk.solid), ("decor", chunk.decor)] {
             if !mesh.triangles.is_empty() {
                 nodes.push(glb.mesh_node(&format!("{kind}_{x}_{z}"), &mesh, Layout::Scenery));

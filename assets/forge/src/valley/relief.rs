@@ -29,8 +29,8 @@ pub fn height(point: DVec2) -> f64 {
     // A little unevenness gives each facet its own light.
     let mut unevenness = 0.11 * ramp(MEADOW_RADIUS, MEADOW_RADIUS + 10.0, point.length());
     for site in &SITES {
-        let level = ramp(site.radius + 24.0, site.radius + 1.0, point.distance(site.centre));
-        let level = level * ramp(MEADOW_RADIUS, MEADOW_RADIUS + 6.0, point.length());
+        let level = ramp(site.radius + 36.0, site.radius + 1.0, point.distance(site.centre));
+        let level = level * ramp(MEADOW_RADIUS, MEADOW_RADIUS + 8.0, point.length());
         land = land.lerp(hills(site.centre), level);
         unevenness *= 1.0 - level;
     }
@@ -43,13 +43,13 @@ pub fn past_rim(point: DVec2) -> f64 {
     const CORNER_RADIUS: f64 = 45.0;
     let corner = point.abs() - (232.0 - CORNER_RADIUS);
     let outside = corner.max(DVec2::ZERO).length() + corner.max_element().min(0.0) - CORNER_RADIUS;
-    outside + 7.0 * noise(2, point, 55.0) + 2.2 * noise(3, point, 13.0)
+    outside + 7.0 * noise(2, point, 55.0) + 3.2 * noise(3, point, 19.0)
 }
 
 fn hills(point: DVec2) -> f64 {
     let swell = ramp(-0.75, 0.95, noise(4, point, 115.0) + 0.35 * noise(5, point, 52.0));
     let land = 19.0 * swell + 0.7 * noise(6, point, 22.0);
-    land * ramp(MEADOW_RADIUS, MEADOW_RADIUS + 65.0, point.length())
+    land * ramp(MEADOW_RADIUS, MEADOW_RADIUS + 85.0, point.length())
 }
 
 fn crags(point: DVec2) -> f64 {

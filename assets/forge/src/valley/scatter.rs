@@ -50,10 +50,13 @@ pub fn populate(ground: &Ground) -> Scenery {
     planter.scenery
 }
 
-/// The chance of a tree: high in the groves, and in a belt that frames the meadow.
+/// The chance of a tree: high in the groves, and in a belt that frames the meadow. The ruins
+/// stand in glades, to be seen from afar.
 fn woodland(point: DVec2) -> f64 {
     let belt = 0.4 * ramp(95.0, 45.0, point.length());
-    0.02 + ramp(0.1, 0.55, noise(17, point, 62.0) + belt)
+    let glades =
+        SITES.iter().map(|site| ramp(6.0, 16.0, point.distance(site.centre) - site.radius));
+    (0.02 + ramp(0.1, 0.55, noise(17, point, 62.0) + belt)) * glades.product::<f64>()
 }
 
 impl Planter<'_> {
@@ -108,11 +111,7 @@ impl Planter<'_> {
     fn find(&mut self, chance: impl Fn(DVec2) -> f64) -> DVec2 {
         loop {
             let point = (dvec2(self.rng.f64(), self.rng.f64()) - 0.5) * 470.0;
-            if self.rng.f64() < chance(point)
-                && past_rim(point) < -5.0
-                && self.ground.slope(point) < 0.45
-                && turf::wear(point) < 0.05
-            {
+            if self.rng.f64() < chance(point) && past_rim(point) < -5.0 && self.is_open(point) {
                 return point;
             }
         }
@@ -125,12 +124,16 @@ impl Planter<'_> {
             let centre = self.find(&chance);
             let mut around = (0..8).map(|step| centre + heading(45.0 * f64::from(step)) * room);
             if self.taken.iter().all(|plot| plot.centre.distance(centre) > plot.radius + room)
-                && around.all(|point| self.ground.slope(point) < 0.55)
+                && around.all(|point| self.is_open(point))
             {
                 self.taken.push(Plot { centre, radius });
                 return centre;
             }
         }
+    }
+
+    fn is_open(&self, point: DVec2) -> bool {
+        self.ground.slope(point) < 0.5 && turf::wear(point) < 0.05
     }
 
     fn plant(&mut self, place: DVec2, feature: Feature, scale: f64) {

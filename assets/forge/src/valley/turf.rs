@@ -6,6 +6,7 @@ use super::Plot;
 use super::ground::{self, Ground};
 use super::ruins::SITES;
 use crate::math::{heading, noise, ramp, sin, speckle};
+use crate::mesh::Mesh;
 use crate::palette::*;
 
 /// A colour for each corner of the grid.
@@ -19,10 +20,23 @@ pub fn paint(ground: &Ground, shadows: &[Plot]) -> Vec<DVec3> {
     ground::corners().map(colour).collect()
 }
 
+/// Gives each triangle in and around the meadow a tone of its own, since light cannot pick out
+/// facets on level ground. Such triangles share no corners, which is too costly to do everywhere.
+pub fn faceted(mut floor: Mesh) -> Mesh {
+    for triangle in &mut floor.triangles {
+        let centre = triangle.iter().map(|vertex| vertex.position).sum::<DVec3>() / 3.0;
+        let mean = triangle.iter().map(|vertex| vertex.colour).sum::<DVec3>() / 3.0;
+        let tone = mean * (1.0 + 0.07 * speckle(21, centre));
+        let strength = 0.75 * ramp(56.0, 36.0, centre.with_y(0.0).length());
+        triangle.iter_mut().for_each(|vertex| vertex.colour = vertex.colour.lerp(tone, strength));
+    }
+    floor
+}
+
 /// Lush in the hollows and dry on the heights.
 pub fn grass(ground: &Ground, point: DVec2) -> DVec3 {
     let patches = 0.6 * noise(12, point, 42.0) + 0.35 * noise(13, point, 10.0);
-    let dryness = patches + ground.height(point).min(20.0) / 30.0 - 0.1;
+    let dryness = patches + ground.height(point).min(20.0) / 34.0 + 0.05;
     let green = MOSS.linear().lerp(GRASS.linear(), ramp(-0.75, 0.0, dryness));
     green.lerp(HAY.linear(), ramp(0.0, 0.95, dryness))
 }

@@ -1,0 +1,8 @@
+//! Holds the committed art to what the game relies on, reading it back as any glTF loader would.
+
+mod figures;
+mod files;
+mod model;
+mod props;
+mod reach;
+mod valley;
