@@ -1,0 +1,228 @@
+//! One player's connection. Each frame: [`Session::receive`], look, then [`Session::play`].
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::Vec2;
+use ravelin_net::wire::Wire;
+use ravelin_net::{BadToken, Client, State, Traffic};
+use ravelin_shared::angle::{Pitch, Yaw};
+use ravelin_shared::command::{Buttons, Command};
+use ravelin_shared::content::Content;
+use ravelin_shared::level::Level;
+use ravelin_shared::protocol::Malformed;
+use ravelin_shared::protocol::commands::{Commands, MAX_COMMANDS};
+use ravelin_shared::protocol::ledger::{Ledger, Slot};
+use ravelin_shared::protocol::snapshot::{Header, read_changes};
+use ravelin_shared::time::{Moment, TICK, Tick};
+
+use crate::Seat;
+use crate::clock::DrawClock;
+use crate::prediction::{CORRECTION_DISTANCE, Player, Prediction};
+use crate::scene::{Arrival, NearNews, Scene, Sighting};
+
+/// Commands go out in pairs, which halves the packets that a server has to read.
+const COMMANDS_PER_MESSAGE: u32 = 2;
+
+/// The controls as they are now.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Input {
+    /// Rightwards and forwards, each from -1 to 1.
+    pub movement: Vec2,
+    pub yaw: Yaw,
+    pub pitch: Pitch,
+    pub buttons: Buttons,
+}
+
+/// Why a session is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Lost {
+    #[error(
+        "the server answers on TCP but not on UDP. Ask its host to open or forward the port for both"
+    )]
+    Unanswered,
+    #[error("the server has stopped answering. Check your connection, then join again")]
+    TimedOut,
+    #[error("the server has shut down. Join again when it is back")]
+    Closed,
+    #[error(
+        "the server sent something unreadable. Install the same release of Ravelin as its host"
+    )]
+    Garbled,
+}
+
+/// Since the session began.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub snapshots: u64,
+    /// Times that the server's word moved the player by over [`CORRECTION_DISTANCE`].
+    pub corrections: u64,
+    /// As predicted. Each is counted once, however often its command is replayed.
+    pub shots: u64,
+    pub near_news: NearNews,
+    pub traffic: Traffic,
+}
+
+pub struct Session {
+    link: Client,
+    content: Arc<Content>,
+    level: Arc<Level>,
+    now: Option<Duration>,
+    counts: Counts,
+    /// From the first snapshot on.
+    game: Option<Game>,
+}
+
+struct Game {
+    newest: Tick,
+    ledger: Ledger,
+    clock: DrawClock,
+    scene: Scene,
+    prediction: Prediction,
+    /// Time that no command covers yet.
+    owed: Duration,
+    /// Buttons seen since the last command, so that a tap between two ticks counts.
+    taps: Buttons,
+    unsent: u32,
+}
+
+impl Session {
+    pub fn new(seat: Seat, wire: Box<dyn Wire>) -> Result<Session, BadToken> {
+        let Seat { address, token, content, level } = seat;
+        let link = Client::new(wire, address, &token)?;
+        Ok(Session { link, content, level, now: None, counts: Counts::default(), game: None })
+    }
+
+    /// Reads what has arrived, and moves the world on to `now`, which counts from any fixed start.
+    pub fn receive(&mut self, now: Duration) -> Result<(), Lost> {
+        let passed = now.saturating_sub(self.now.replace(now).unwrap_or(now));
+        if let Some(game) = &mut self.game {
+            game.clock.advance(passed.div_duration_f64(TICK));
+            game.prediction.fade(passed.div_duration_f32(TICK));
+            game.owed = (game.owed + passed).min(TICK * MAX_COMMANDS as u32);
+        }
+
+        let (mut snapshots, known) = (Vec::new(), self.counts.snapshots);
+        self.link.receive(now, |snapshot| snapshots.push(snapshot));
+        for snapshot in snapshots {
+            self.accept(&snapshot).map_err(|Malformed| Lost::Garbled)?;
+        }
+        if let Some(game) = &mut self.game {
+            if self.counts.snapshots > known {
+                game.clock.hear(game.newest);
+            }
+            game.scene.advance_to(game.clock.moment());
+        }
+        match self.link.state() {
+            State::Connecting | State::Connected => Ok(()),
+            State::Unanswered => Err(Lost::Unanswered),
+            State::TimedOut => Err(Lost::TimedOut),
+            State::Closed => Err(Lost::Closed),
+        }
+    }
+
+    fn accept(&mut self, snapshot: &[u8]) -> Result<(), Malformed> {
+        let (header, changes) = Header::split(snapshot)?;
+        // A receipt has said, or soon will, that a late one never came.
+        if self.game.as_ref().is_some_and(|game| game.newest.has_reached(header.tick)) {
+            return Ok(());
+        }
+        let gravity = self.content.rules.gravity;
+        let game = self.game.get_or_insert_with(|| Game::new(&header, gravity));
+        game.ledger.settle(header.base(), |_, _| true);
+        let changes = read_changes(changes, &header, game.ledger.settled(), gravity)?;
+        if changes
+            .iter()
+            .filter_map(|change| change.track)
+            .any(|track| !self.content.has(track.kind))
+        {
+            return Err(Malformed);
+        }
+        game.newest = header.tick;
+        game.ledger.record(header.tick, changes.clone());
+        game.scene.push(Arrival { tick: header.tick, viewer: header.own.motion.position, changes });
+
+        let moved = game.prediction.reconcile(&header, &self.content, &self.level.geometry);
+        self.counts.corrections += u64::from(moved > CORRECTION_DISTANCE);
+        self.counts.snapshots += 1;
+        Ok(())
+    }
+
+    /// Makes a command for each tick that has passed, predicts it and sends it.
+    pub fn play(&mut self, input: &Input) {
+        if let Some(game) = &mut self.game {
+            game.taps |= input.buttons;
+            while let Some(rest) = game.owed.checked_sub(TICK) {
+                (game.owed, game.unsent) = (rest, game.unsent + 1);
+                let command = game.command_from(input);
+                let fires = game.prediction.run(command, &self.content, &self.level.geometry);
+                self.counts.shots += u64::from(fires);
+            }
+            if game.unsent >= COMMANDS_PER_MESSAGE {
+                game.unsent = 0;
+                let (first, commands) = game.prediction.unacknowledged();
+                let receipt = game.ledger.receipt(game.newest);
+                self.link.send(Commands { receipt, first, commands }.encode());
+            }
+        }
+        self.link.flush();
+    }
+
+    pub fn content(&self) -> &Arc<Content> {
+        &self.content
+    }
+
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
+
+    /// `None` until the first snapshot.
+    pub fn player(&self) -> Option<Player> {
+        let game = self.game.as_ref()?;
+        Some(game.prediction.player(game.owed.div_duration_f32(TICK)))
+    }
+
+    /// When the world is as [`Session::actors`] shows it.
+    pub fn moment(&self) -> Moment {
+        self.game.as_ref().map(|game| game.scene.moment()).unwrap_or_default()
+    }
+
+    /// Everything in view, apart from the player.
+    pub fn actors(&self) -> impl Iterator<Item = Sighting> {
+        self.game.iter().flat_map(|game| game.scene.all())
+    }
+
+    /// An actor keeps its slot while it is in view. Another may have it afterwards.
+    pub fn actor_in(&self, slot: Slot) -> Option<Sighting> {
+        self.game.as_ref()?.scene.get(slot)
+    }
+
+    pub fn counts(&self) -> Counts {
+        let near_news = self.game.as_ref().map(|game| game.scene.near_news).unwrap_or_default();
+        Counts { near_news, traffic: self.link.traffic(), ..self.counts }
+    }
+}
+
+impl Game {
+    fn new(header: &Header, gravity: f32) -> Game {
+        Game {
+            newest: header.tick,
+            ledger: Ledger::new(header.base()),
+            clock: DrawClock::new(header.tick),
+            scene: Scene::new(header.tick, gravity),
+            prediction: Prediction::new(header),
+            owed: Duration::ZERO,
+            taps: Buttons::NONE,
+            unsent: 0,
+        }
+    }
+
+    fn command_from(&mut self, input: &Input) -> Command {
+        let buttons = input.buttons | std::mem::take(&mut self.taps);
+        let view = buttons.has(Buttons::FIRE).then(|| self.scene.moment());
+        let mut command =
+            Command { yaw: input.yaw, pitch: input.pitch, buttons, view, ..Command::default() };
+        command.set_movement(input.movement);
+        command
+    }
+}

@@ -1,0 +1,119 @@
+//! The client's end.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use bytes::Bytes;
+use lightyear::netcode::client::{self, ClientState};
+use lightyear::prelude::client::{NetcodeClient, NetcodeClientPlugin};
+use lightyear::prelude::{Connect, Disconnect, Linked};
+
+use crate::guard;
+use crate::stack::Stack;
+use crate::wire::{Route, Wire};
+
+#[derive(Debug, thiserror::Error)]
+#[error("the connect token is malformed")]
+pub struct BadToken;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Connecting,
+    Connected,
+    /// No handshake came about.
+    Unanswered,
+    /// The server fell silent.
+    TimedOut,
+    /// One side said goodbye.
+    Closed,
+}
+
+/// Bytes so far, with IP and UDP headers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traffic {
+    pub down: u64,
+    pub up: u64,
+}
+
+pub struct Client {
+    wire: Box<dyn Wire>,
+    server: SocketAddr,
+    stack: Stack,
+    link: Entity,
+    /// When `receive` was first called, and when last.
+    times: Option<(Duration, Duration)>,
+    traffic: Traffic,
+}
+
+impl Client {
+    pub fn new(wire: Box<dyn Wire>, server: SocketAddr, token: &[u8]) -> Result<Client, BadToken> {
+        let inner = client::Client::new(token).map_err(|_| BadToken)?;
+        let mut stack = Stack::new(NetcodeClientPlugin);
+        let link =
+            stack.world.spawn((NetcodeClient { inner }, Linked, Stack::new_transport())).id();
+        stack.world.trigger(Connect { entity: link });
+        stack.world.flush();
+        Ok(Client { wire, server, stack, link, times: None, traffic: Traffic::default() })
+    }
+
+    pub fn state(&self) -> State {
+        let netcode =
+            self.stack.world.get::<NetcodeClient>(self.link).expect("it is never removed");
+        match netcode.inner.state() {
+            ClientState::SendingConnectionRequest | ClientState::SendingChallengeResponse => {
+                State::Connecting
+            }
+            ClientState::Connected => State::Connected,
+            ClientState::ConnectTokenExpired
+            | ClientState::ConnectionRequestTimedOut
+            | ClientState::ChallengeResponseTimedOut
+            | ClientState::ConnectionDenied => State::Unanswered,
+            ClientState::ConnectionTimedOut => State::TimedOut,
+            ClientState::Disconnected => State::Closed,
+        }
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        self.traffic
+    }
+
+    /// Reads what has arrived by `now`, which counts from any fixed start.
+    pub fn receive(&mut self, now: Duration, read: impl FnMut(Bytes)) {
+        let start = self.times.map_or(now, |(start, _)| start);
+        self.times = Some((start, now));
+        self.wire.receive(now, &mut |route, datagram| {
+            let is_from_server =
+                (route.remote.ip(), route.remote.port()) == (self.server.ip(), self.server.port());
+            if is_from_server && guard::suits_client(datagram) {
+                self.traffic.down += route.bytes_on_wire(datagram);
+                self.stack.take_datagram(self.link, datagram);
+            }
+        });
+        self.stack.unpack(now - start);
+        self.stack.read_messages(self.link, read);
+    }
+
+    /// Queues a message that fits one datagram.
+    pub fn send(&mut self, message: Vec<u8>) {
+        self.stack.queue_message(self.link, message);
+    }
+
+    pub fn flush(&mut self) {
+        self.stack.pack();
+        let (route, now) = (Route::to(self.server), self.times.unwrap_or_default().1);
+        self.stack.give_datagrams(self.link, |datagram| {
+            self.traffic.up += route.bytes_on_wire(datagram);
+            self.wire.send(now, route, datagram);
+        });
+    }
+}
+
+impl Drop for Client {
+    /// Says goodbye, so that the seat is free at once.
+    fn drop(&mut self) {
+        self.stack.world.trigger(Disconnect { entity: self.link });
+        self.stack.world.flush();
+        self.flush();
+    }
+}

@@ -1,0 +1,139 @@
+//! The grammar of a console line.
+
+use std::ops::RangeInclusive;
+
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{Args, CommandFactory, Parser, value_parser};
+use glam::Vec3;
+use ravelin_shared::content::closest;
+use ravelin_shared::time::Ticks;
+
+#[derive(Debug, Parser)]
+#[command(multicall = true, disable_help_subcommand = true, disable_help_flag = true)]
+#[command(mut_subcommands(|line| line.mut_args(|arg| arg.allow_negative_numbers(true))))]
+pub enum Line {
+    Spawn(Spawn),
+    Damage {
+        who: String,
+        #[arg(value_parser = number(0.0..=1e9))]
+        amount: f32,
+        #[arg(long, value_name = "WHO")]
+        from: Option<String>,
+    },
+    Teleport {
+        who: String,
+        #[command(flatten)]
+        to: Point,
+    },
+    Inspect {
+        who: Option<String>,
+    },
+    Path {
+        #[arg(required = true, num_args = 6, action = clap::ArgAction::Set, value_parser = coordinate())]
+        #[arg(value_names = ["X", "Y", "Z", "X", "Y", "Z"])]
+        ends: Vec<f32>,
+    },
+    Wait {
+        #[arg(value_parser = seconds)]
+        seconds: Ticks,
+    },
+    Status,
+    Help,
+    Quit,
+}
+
+#[derive(Debug, Args)]
+pub struct Spawn {
+    pub kind: String,
+    #[command(flatten)]
+    pub at: Point,
+    #[arg(long, value_name = "WHO")]
+    pub name: Option<String>,
+    #[arg(long, value_name = "DEG", default_value_t = 0.0, value_parser = number(-1e4..=1e4))]
+    pub yaw: f32,
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(0..=200_000))]
+    pub count: u32,
+    #[arg(long, value_name = "M", default_value_t = 0.0, value_parser = number(0.0..=4096.0))]
+    pub radius: f32,
+}
+
+#[derive(Debug, Args)]
+pub struct Point {
+    #[arg(value_parser = coordinate())]
+    x: f32,
+    #[arg(value_parser = coordinate())]
+    y: f32,
+    #[arg(value_parser = coordinate())]
+    z: f32,
+}
+
+impl From<Point> for Vec3 {
+    fn from(Point { x, y, z }: Point) -> Vec3 {
+        Vec3::new(x, y, z)
+    }
+}
+
+fn number(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |word| {
+        let number = word.parse().ok().filter(|number| range.contains(number));
+        number
+            .ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn coordinate() -> impl Fn(&str) -> Result<f32, String> + Clone {
+    number(-8192.0..=8192.0)
+}
+
+fn seconds(word: &str) -> Result<Ticks, String> {
+    word.parse::<f32>().map_err(|_| "it must be a number of seconds".to_owned())?.try_into()
+}
+
+impl Line {
+    /// `None` for a line with nothing but space and comment.
+    pub fn read(text: &str) -> Result<Option<Line>, String> {
+        let words: Vec<&str> =
+            text.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
+        let Some(verb) = words.first() else { return Ok(None) };
+        let grammar = Line::command();
+        let Some(command) = grammar.find_subcommand(verb) else {
+            let hint = closest(verb, grammar.get_subcommands().map(clap::Command::get_name));
+            return Err(format!("there is no command {verb:?}.{hint}"));
+        };
+        Line::try_parse_from(&words)
+            .map(Some)
+            .map_err(|error| format!("{}. Write: {}", cause(&error), usage(command)))
+    }
+
+    pub fn usages() -> Vec<String> {
+        Line::command().get_subcommands().map(usage).collect()
+    }
+}
+
+fn usage(command: &clap::Command) -> String {
+    let words = command.get_arguments().map(|arg| {
+        let value = arg.get_value_names().unwrap_or_default().join(" ");
+        match (arg.get_long(), arg.is_required_set()) {
+            (Some(flag), _) => format!(" [--{flag} {value}]"),
+            (None, true) => format!(" {value}"),
+            (None, false) => format!(" [{value}]"),
+        }
+    });
+    words.fold(command.get_name().to_owned(), |usage, word| usage + &word)
+}
+
+/// What clap has to say, on one line.
+fn cause(error: &clap::Error) -> String {
+    match (error.kind(), error.get(ContextKind::InvalidArg)) {
+        (ErrorKind::MissingRequiredArgument, Some(ContextValue::Strings(missing))) => {
+            format!("it lacks {}", missing.join(" "))
+        }
+        _ => error
+            .to_string()
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("error: ")
+            .to_owned(),
+    }
+}

@@ -1,0 +1,193 @@
+//! One tick of a hosted match: commands in, the simulation, snapshots out.
+//!
+//! It reads no clock and opens no socket, so tests run it on virtual time.
+
+mod queue;
+mod view;
+mod vista;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy_tasks::{ComputeTaskPool, ParallelSliceMut};
+use queue::Queue;
+use ravelin_net::wire::Wire;
+use ravelin_net::{Event as NetEvent, PeerId, Server};
+use ravelin_shared::ids::ActorId;
+use ravelin_shared::protocol::audit::Truth;
+use ravelin_shared::protocol::commands::Commands;
+use ravelin_shared::protocol::join::Refusal;
+use ravelin_shared::protocol::snapshot::{Own, SNAPSHOT_INTERVAL};
+use ravelin_simulation::{Arena, Event, Options, Simulation};
+use view::View;
+use vista::Vista;
+
+pub use crate::status::Census;
+
+#[derive(Clone, Debug)]
+pub struct Setup {
+    /// In place of the level's own number. Players are then spread over the level too.
+    pub monsters: Option<u32>,
+    pub max_players: u32,
+    pub seed: u64,
+    pub threads: usize,
+}
+
+struct Client {
+    name: String,
+    actor: ActorId,
+    /// Which of the ticks in a snapshot interval is this client's.
+    turn: usize,
+    queue: Queue,
+    view: View,
+}
+
+pub struct Game {
+    pub simulation: Simulation,
+    net: Server,
+    /// The names of those who have a seat and have yet to connect.
+    expected: BTreeMap<PeerId, String>,
+    clients: BTreeMap<PeerId, Client>,
+    vista: Vista,
+    census: Census,
+}
+
+impl Game {
+    pub fn new(arena: Arc<Arena>, setup: &Setup, wire: Box<dyn Wire>) -> Game {
+        let options = Options {
+            seed: setup.seed,
+            threads: setup.threads,
+            horde: setup.monsters.unwrap_or(arena.level.plan.monsters),
+            spreads_players: setup.monsters.is_some(),
+            keeps_corpses: false,
+        };
+        let census = Census {
+            level: arena.level.name.clone(),
+            max_players: setup.max_players,
+            ..Census::default()
+        };
+        let (vista, simulation) = (Vista::new(&arena), Simulation::new(arena, options));
+        let (expected, clients) = Default::default();
+        Game { simulation, net: Server::new(wire), expected, clients, vista, census }
+    }
+
+    /// Holds a seat, and returns the connect token for it.
+    pub fn admit(&mut self, name: String) -> Result<Vec<u8>, Refusal> {
+        if self.expected.len() + self.clients.len() >= self.census.max_players as usize {
+            return Err(Refusal::Full(self.census.max_players));
+        }
+        let (peer, token) = self.net.invite();
+        self.expected.insert(peer, name);
+        Ok(token)
+    }
+
+    /// `now` counts from any fixed start. Returns what happened in the simulation.
+    pub fn tick(&mut self, now: Duration) -> Vec<Event> {
+        let mut news = Vec::new();
+        self.net.receive(now, |event| news.push(event));
+        news.into_iter().for_each(|event| self.hear(event));
+        for client in self.clients.values_mut() {
+            client.queue.release(|command| self.simulation.command(client.actor, command));
+        }
+        self.simulation.tick();
+        self.census.tick += 1;
+        self.send_snapshots();
+        self.net.flush();
+
+        let events = self.simulation.take_events();
+        for event in &events {
+            if let Event::Death { target, .. } = event {
+                let is_monster = self.simulation.own(*target).is_none();
+                self.census.monster_deaths += u64::from(is_monster);
+                self.census.player_deaths += u64::from(!is_monster);
+            }
+        }
+        events
+    }
+
+    fn hear(&mut self, event: NetEvent) {
+        match event {
+            NetEvent::Connected(peer) => self.seat(peer),
+            NetEvent::Message(peer, message) => {
+                if let (Some(client), Ok(message)) =
+                    (self.clients.get_mut(&peer), Commands::decode(&message))
+                {
+                    client.view.acknowledge(message.receipt);
+                    client.queue.accept(message.first, message.commands);
+                }
+            }
+            NetEvent::Gone(peer) => {
+                self.expected.remove(&peer);
+                if let Some(client) = self.clients.remove(&peer) {
+                    self.simulation.remove(client.actor);
+                    tracing::info!("{:?} left", client.name);
+                }
+            }
+        }
+    }
+
+    fn seat(&mut self, peer: PeerId) {
+        let Some(name) = self.expected.remove(&peer) else { return };
+        let actor = match self.simulation.add_player() {
+            Ok(actor) => actor,
+            Err(error) => return tracing::warn!("{name:?} cannot play: {error}"),
+        };
+        tracing::info!("{name:?} joined");
+        let load =
+            |turn: &usize| self.clients.values().filter(|client| client.turn == *turn).count();
+        let turn = (0..SNAPSHOT_INTERVAL.0 as usize).min_by_key(load).unwrap_or_default();
+        self.clients.insert(
+            peer,
+            Client { name, actor, turn, queue: Queue::default(), view: View::default() },
+        );
+    }
+
+    fn send_snapshots(&mut self) {
+        let now = self.simulation.now();
+        let due = self
+            .clients
+            .iter_mut()
+            .filter(|(_, client)| now.is_turn_of(client.turn, SNAPSHOT_INTERVAL));
+        let mut due: Vec<(PeerId, Own, &mut Client)> = due
+            .filter_map(|(peer, client)| Some((*peer, self.simulation.own(client.actor)?, client)))
+            .collect();
+        if due.is_empty() {
+            return;
+        }
+        self.vista.refresh(&mut self.simulation);
+        let write = |_, clients: &mut [(PeerId, Own, &mut Client)]| -> Vec<_> {
+            let each = clients.iter_mut();
+            each.map(|(peer, own, it)| {
+                (*peer, it.view.snapshot(&self.vista, *own, it.queue.last_run()))
+            })
+            .collect()
+        };
+        let batches = match ComputeTaskPool::get() {
+            pool if pool.thread_num() > 1 => due.par_splat_map_mut(pool, None, write),
+            _ => vec![write(0, &mut due)],
+        };
+        for (peer, snapshot) in batches.into_iter().flatten() {
+            self.net.send(peer, snapshot);
+        }
+    }
+
+    pub fn census(&mut self) -> Census {
+        Census {
+            players: self.clients.len(),
+            monsters: self.simulation.monster_count(),
+            ..self.census.clone()
+        }
+    }
+
+    pub fn truth(&mut self) -> Truth {
+        self.vista.refresh(&mut self.simulation);
+        let actors = self.vista.sights.iter().flatten().map(|sight| (sight.id, sight.position));
+        Truth { tick: self.vista.tick, actors: actors.collect() }
+    }
+
+    /// Tells the players that the server has stopped.
+    pub fn stop(mut self) {
+        self.net.stop();
+    }
+}

@@ -1,0 +1,63 @@
+//! What runs on tokio beside the tick, and reaches it through errands.
+
+mod admin;
+mod door;
+
+use std::io;
+use std::net::TcpListener;
+use std::sync::Arc;
+
+use ravelin_shared::protocol::audit::Truth;
+use ravelin_shared::protocol::join::Refusal;
+use ravelin_simulation::Arena;
+use tokio::sync::{mpsc, oneshot};
+
+use crate::status::Status;
+
+pub enum Errand {
+    /// A seat for the player of this name. The reply is a connect token.
+    Admit(String, oneshot::Sender<Result<Vec<u8>, Refusal>>),
+    Status(oneshot::Sender<Status>),
+    Truth(oneshot::Sender<Truth>),
+}
+
+pub struct Services {
+    /// For joining.
+    pub door: TcpListener,
+    /// For admin.
+    pub office: Option<TcpListener>,
+    pub tls: Arc<rustls::ServerConfig>,
+    pub arena: Arc<Arena>,
+    pub errands: mpsc::Sender<Errand>,
+}
+
+impl Services {
+    /// They run until what this returns is dropped.
+    pub fn spawn(self) -> io::Result<oneshot::Sender<()>> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let adopt = |listener: TcpListener| {
+            let _context = runtime.enter();
+            listener.set_nonblocking(true)?;
+            tokio::net::TcpListener::from_std(listener)
+        };
+        if let Some(office) = self.office {
+            runtime.spawn(admin::serve(adopt(office)?, self.errands.clone()));
+        }
+        runtime.spawn(door::Door::new(self.tls, self.arena, self.errands).serve(adopt(self.door)?));
+        let (stop, stopped) = oneshot::channel();
+        std::thread::Builder::new()
+            .name("services".into())
+            .spawn(move || runtime.block_on(stopped))?;
+        Ok(stop)
+    }
+}
+
+/// `None` if the tick thread has ended.
+async fn ask<T>(
+    errands: &mpsc::Sender<Errand>,
+    errand: impl FnOnce(oneshot::Sender<T>) -> Errand,
+) -> Option<T> {
+    let (reply, answer) = oneshot::channel();
+    errands.send(errand(reply)).await.ok()?;
+    answer.await.ok()
+}

@@ -1,0 +1,80 @@
+//! Ids, and what every character has.
+
+use std::collections::VecDeque;
+
+use bevy_ecs::prelude::*;
+use ravelin_shared::command::Command;
+use ravelin_shared::content::Content;
+use ravelin_shared::hull::Hull;
+use ravelin_shared::ids::{ActorId, CharacterId};
+use ravelin_shared::movement::Motion;
+use ravelin_shared::time::Tick;
+
+#[derive(Component, Clone, Copy)]
+pub struct Figure {
+    pub id: ActorId,
+    pub kind: CharacterId,
+}
+
+/// Counts characters from 1 in the order of their spawning.
+#[derive(Component)]
+pub struct Serial(pub u64);
+
+#[derive(Component)]
+pub struct Body(pub Motion);
+
+impl Body {
+    pub fn hull(&self, figure: &Figure, content: &Content) -> Hull {
+        Hull::of(&content[figure.kind], self.0.position, self.0.crouched)
+    }
+}
+
+/// The command in force.
+#[derive(Component)]
+pub struct Orders(pub Command);
+
+#[derive(Component)]
+pub struct Dead {
+    pub since: Tick,
+}
+
+/// Finds an actor's entity by its id.
+#[derive(Resource, Default)]
+pub struct Actors {
+    by_index: Vec<(ActorId, Option<Entity>)>,
+    /// Longest free first, so that an id comes round again as late as can be.
+    free: VecDeque<usize>,
+    pub last_serial: u64,
+}
+
+impl Actors {
+    /// `None` if there are as many actors as there can be.
+    pub fn admit(&mut self, entity: Entity) -> Option<ActorId> {
+        let id = match self.free.pop_front() {
+            Some(index) => ActorId::new(index, self.by_index[index].0.generation() + 1),
+            None if self.by_index.len() < ActorId::MAX_ACTORS => {
+                self.by_index.push((ActorId::new(self.by_index.len(), 0), None));
+                self.by_index[self.by_index.len() - 1].0
+            }
+            None => return None,
+        };
+        self.by_index[id.index()] = (id, Some(entity));
+        Some(id)
+    }
+
+    /// Returns the entity, for the caller to despawn.
+    pub fn release(&mut self, id: ActorId) -> Option<Entity> {
+        self.entity(id)?;
+        self.free.push_back(id.index());
+        self.by_index[id.index()].1.take()
+    }
+
+    pub fn entity(&self, id: ActorId) -> Option<Entity> {
+        self.by_index.get(id.index()).filter(|(known, _)| *known == id)?.1
+    }
+
+    /// Every index is below this.
+    pub fn span(&self) -> usize {
+        self.by_index.len()
+    }
+}

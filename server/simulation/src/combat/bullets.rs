@@ -1,0 +1,192 @@
+//! Thrown bullets: they fly, bounce, come to rest, and can be kicked until they expire.
+
+use bevy_ecs::prelude::*;
+use glam::{Vec3, Vec3Swizzles};
+use ravelin_shared::angle::lift;
+use ravelin_shared::content::{Bullet, Side};
+use ravelin_shared::ids::{ActorId, BulletId};
+use ravelin_shared::level::Geometry;
+use ravelin_shared::time::{TICK_SECONDS, Tick, Ticks};
+
+use super::acts::Attackers;
+use super::{Hit, Hits, exposed_to};
+use crate::actors::{Actors, Body, Dead, Figure, Orders};
+use crate::crowd::Crowd;
+use crate::events::{Event, Events};
+use crate::{Now, Stage};
+
+/// One sweep through the level clears this much of a flight.
+const LOOK_AHEAD: Ticks = Ticks(6);
+/// The part of its speed along a surface that a bullet keeps in a bounce.
+const GRIP: f32 = 0.55;
+/// Slower than this, in m/s, it stays on the floor that it hits.
+const REST_SPEED: f32 = 2.0;
+/// How far off a surface a bounce leaves it, in metres.
+const CLEARANCE: f32 = 0.005;
+const KICK_PERIOD: Ticks = Ticks(3);
+/// A kicked bullet leaves this much faster than the foot, and with this upward speed in m/s.
+const KICK: (f32, f32) = (1.8, 2.5);
+
+#[derive(Component)]
+pub struct Flight {
+    pub id: ActorId,
+    pub kind: BulletId,
+    pub position: Vec3,
+    /// Zero at rest.
+    pub velocity: Vec3,
+    /// Who threw it. Once it has come to rest it is nobody's, and harmless.
+    thrower: Option<(ActorId, Side)>,
+    expires: Tick,
+    /// How long it is known to meet no wall.
+    clear_for: Ticks,
+}
+
+impl Flight {
+    fn position_after(&self, seconds: f32, gravity: f32) -> Vec3 {
+        self.position + (self.velocity - Vec3::Y * (gravity * seconds / 2.0)) * seconds
+    }
+
+    fn advance(&mut self, bullet: &Bullet, gravity: f32, geometry: &Geometry) {
+        if self.clear_for == Ticks(0) {
+            let seconds = LOOK_AHEAD.seconds();
+            let (end, bulge) =
+                (self.position_after(seconds, gravity), gravity * seconds * seconds / 8.0);
+            let is_clear =
+                geometry.cast_sphere(self.position, end, bullet.radius + bulge).is_none()
+                    && geometry.is_clear_of(self.position, bullet.radius + bulge);
+            self.clear_for = if is_clear { LOOK_AHEAD } else { Ticks(0) };
+        }
+        let end = self.position_after(TICK_SECONDS, gravity);
+        self.velocity.y -= gravity * TICK_SECONDS;
+        let impact = match self.clear_for.0.checked_sub(1) {
+            Some(left) => {
+                self.clear_for = Ticks(left);
+                None
+            }
+            None => geometry.cast_sphere(self.position, end, bullet.radius),
+        };
+        let Some(impact) = impact else {
+            self.position = end;
+            return;
+        };
+        self.position = self.position.lerp(end, impact.share) + impact.normal * CLEARANCE;
+        let into = impact.normal * self.velocity.dot(impact.normal).min(0.0);
+        self.velocity = (self.velocity - into) * GRIP - into * bullet.bounce;
+        if self.velocity.length() < REST_SPEED && impact.normal.y > 0.7 {
+            (self.velocity, self.thrower) = (Vec3::ZERO, None);
+        }
+    }
+}
+
+/// The flatter of the two throws that reach a point, or the longest throw if none does.
+fn launch_velocity(offset: Vec3, speed: f32, gravity: f32) -> Vec3 {
+    let (across, squared) = (offset.xz().length(), speed * speed);
+    let spare =
+        squared * squared - gravity * (gravity * across * across + 2.0 * offset.y * squared);
+    let rise = if spare >= 0.0 { squared - spare.sqrt() } else { gravity * across };
+    lift(offset.xz() * gravity, rise).normalize_or(Vec3::Y) * speed
+}
+
+pub fn release(
+    mut commands: Commands,
+    (stage, now): (Res<Stage>, Res<Now>),
+    (mut attackers, mut actors, mut events): (ResMut<Attackers>, ResMut<Actors>, ResMut<Events>),
+    throwers: Query<(&Figure, &Body, &Orders), Without<Dead>>,
+) {
+    attackers.throws.retain(|(entity, started)| {
+        let Ok((figure, Body(motion), Orders(command))) = throwers.get(*entity) else {
+            return false;
+        };
+        let kind = &stage.content[figure.kind];
+        let throw = kind.throw.as_ref().expect("only a character with a bullet starts a throw");
+        if !now.0.has_reached(*started + throw.release) {
+            return true;
+        }
+        let bullet = &stage.content[throw.bullet];
+        // The hand may be through a wall, and the bullet stays on the body's side of it.
+        let (chest, hand) = (
+            motion.position + Vec3::Y * kind.height / 2.0,
+            motion.position + command.yaw.rotation() * throw.muzzle,
+        );
+        let position = match stage.level.geometry.cast_sphere(chest, hand, bullet.radius) {
+            Some(impact) => chest.lerp(hand, impact.share) + impact.normal * CLEARANCE,
+            None => hand,
+        };
+        let offset = motion.eyes(kind) + command.focus_offset() - position;
+        let velocity =
+            launch_velocity(offset, bullet.impulse / bullet.mass, stage.content.rules.gravity);
+
+        let mut entity = commands.spawn_empty();
+        let Some(id) = actors.admit(entity.id()) else {
+            entity.despawn();
+            return false;
+        };
+        let (thrower, expires) = (Some((figure.id, kind.side)), now.0 + bullet.lifetime);
+        entity.insert(Flight {
+            id,
+            kind: throw.bullet,
+            position,
+            velocity,
+            thrower,
+            expires,
+            clear_for: Ticks(0),
+        });
+        events.0.push(Event::Projectile { source: figure.id });
+        false
+    });
+}
+
+pub fn fly(
+    mut commands: Commands,
+    (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
+    (mut actors, mut hits): (ResMut<Actors>, ResMut<Hits>),
+    mut flights: Query<(Entity, &mut Flight)>,
+    bodies: Query<&Body>,
+) {
+    for (entity, mut flight) in &mut flights {
+        let (bullet, from) = (&stage.content[flight.kind], flight.position);
+        let mut hit = None;
+        if flight.velocity != Vec3::ZERO {
+            let thrower = flight.thrower;
+            flight.advance(bullet, stage.content.rules.gravity, &stage.level.geometry);
+            hit = thrower.and_then(|thrower| {
+                first_hit(thrower, (from, flight.position), bullet, &stage, &crowd)
+            });
+        } else if now.0.is_turn_of(flight.id.index(), KICK_PERIOD) {
+            let touching = crowd.everyone_around(from, bullet.radius).filter(|member| {
+                let offset = from - member.hull.feet;
+                offset.xz().length() < member.hull.radius + bullet.radius
+                    && offset.y.abs() < member.hull.radius * 2.0
+            });
+            let mut speeds = touching.filter_map(|member| {
+                Some(bodies.get(actors.entity(member.id)?).ok()?.0.velocity.xz())
+            });
+            if let Some(speed) = speeds.find(|speed| speed.length() > 0.5) {
+                flight.velocity = lift(speed * KICK.0, KICK.1);
+            }
+        }
+        if hit.is_some() || now.0.has_reached(flight.expires) {
+            hits.0.extend(hit);
+            actors.release(flight.id);
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+fn first_hit(
+    (thrower, side): (ActorId, Side),
+    (from, to): (Vec3, Vec3),
+    bullet: &Bullet,
+    stage: &Stage,
+    crowd: &Crowd,
+) -> Option<Hit> {
+    let (direction, length) = (to - from).normalize_and_length();
+    let (victim, _) = exposed_to(side, &stage.content.rules)
+        .flat_map(|side| crowd.around(side, from, length + bullet.radius))
+        .filter(|member| member.id != thrower)
+        .filter_map(|member| {
+            Some((member, member.hull.cast(from, direction, length, bullet.radius)?))
+        })
+        .min_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some(Hit::from_attack(victim.id, thrower, victim.hull.feet - direction, bullet.damage))
+}

@@ -1,0 +1,139 @@
+//! Turns hits into wounds, knockback and death.
+
+use bevy_ecs::prelude::*;
+use glam::{Vec3, Vec3Swizzles};
+use ravelin_shared::angle::Yaw;
+use ravelin_shared::content::Character;
+use ravelin_shared::ids::ActorId;
+use ravelin_shared::pose::Act;
+
+use super::Acting;
+use crate::actors::{Actors, Body, Dead, Figure};
+use crate::events::{Event, Events};
+use crate::monsters::Mind;
+use crate::players::{Hero, Player};
+use crate::{Now, Simulation, Stage};
+
+/// Less health than this is what rounding leaves of none.
+const NO_HEALTH: f32 = 1e-4;
+
+#[derive(Component)]
+pub struct Vitals {
+    pub health: f32,
+    pub armor: f32,
+}
+
+impl Vitals {
+    pub fn full(kind: &Character) -> Vitals {
+        Vitals { health: kind.hit_points, armor: kind.armor }
+    }
+
+    fn suffer(&mut self, amount: f32, armor_share: f32) {
+        let absorbed = (amount * armor_share).min(self.armor);
+        self.armor -= absorbed;
+        let health = self.health - (amount - absorbed);
+        self.health = if health < NO_HEALTH { 0.0 } else { health };
+    }
+}
+
+pub struct Hit {
+    victim: ActorId,
+    /// Who did it, and the point from which it pushes.
+    source: Option<(ActorId, Vec3)>,
+    amount: f32,
+    meets_armor: bool,
+}
+
+impl Hit {
+    pub fn from_attack(victim: ActorId, attacker: ActorId, origin: Vec3, amount: f32) -> Hit {
+        Hit { victim, source: Some((attacker, origin)), amount, meets_armor: true }
+    }
+
+    pub fn from_fall(victim: ActorId, amount: f32) -> Hit {
+        Hit { victim, source: None, amount, meets_armor: false }
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct Hits(pub Vec<Hit>);
+
+pub fn apply_hits(
+    mut commands: Commands,
+    (stage, now, actors): (Res<Stage>, Res<Now>, Res<Actors>),
+    (mut hits, mut events): (ResMut<Hits>, ResMut<Events>),
+    mut victims: Query<(&Figure, &mut Vitals, &mut Body, &mut Acting, Option<&mut Mind>)>,
+    figures: Query<&Figure>,
+    mut heroes: Query<&mut Hero>,
+) {
+    let (content, now) = (&stage.content, now.0);
+    for Hit { victim: target, source, amount, meets_armor } in hits.0.drain(..) {
+        let Some(entity) = actors.entity(target) else { continue };
+        let Ok((figure, mut vitals, mut body, mut acting, mind)) = victims.get_mut(entity) else {
+            continue;
+        };
+        if vitals.health == 0.0 {
+            continue;
+        }
+        let kind = &content[figure.kind];
+        vitals.suffer(amount, if meets_armor { content.rules.armor_share } else { 0.0 });
+
+        let away = source.and_then(|(_, origin)| (body.0.position - origin).xz().try_normalize());
+        body.0.knockback += away.unwrap_or_default() * amount * kind.knockback;
+        if let Ok(mut hero) = heroes.get_mut(entity) {
+            hero.hurt_from = away.map(|away| Yaw::towards(-away));
+            hero.score.deaths += u32::from(vitals.health == 0.0);
+        }
+        let source = source.map(|(id, _)| id);
+        let attacker = source.and_then(|id| actors.entity(id));
+        let enemy = attacker
+            .and_then(|it| figures.get(it).ok())
+            .filter(|it| content[it.kind].side != kind.side);
+        events.0.push(Event::Damage { target, source, amount });
+
+        if vitals.health > 0.0 {
+            if !acting.is_attacking(kind, now) {
+                acting.begin(Act::Hurt, now);
+            }
+            if let (Some(mut mind), Some(enemy)) = (mind, enemy) {
+                mind.provoke(enemy.id, now);
+            }
+            continue;
+        }
+        acting.begin(Act::Die, now);
+        commands.entity(entity).insert(Dead { since: now });
+        events.0.push(Event::Death { target, source });
+        if let Some(mut killer) =
+            attacker.filter(|_| enemy.is_some()).and_then(|it| heroes.get_mut(it).ok())
+        {
+            let experience = kind.monster.as_ref().map_or(0, |monster| monster.experience);
+            killer.score.kills += 1;
+            killer.score.experience = killer.score.experience.saturating_add(experience);
+        }
+    }
+}
+
+pub fn clear_corpses(
+    mut commands: Commands,
+    (stage, now): (Res<Stage>, Res<Now>),
+    mut actors: ResMut<Actors>,
+    corpses: Query<(Entity, &Figure, &Dead), Without<Player>>,
+) {
+    if stage.options.keeps_corpses {
+        return;
+    }
+    for (entity, figure, dead) in &corpses {
+        if now.0.has_reached(dead.since + stage.content.rules.corpse_time) {
+            actors.release(figure.id);
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+impl Simulation {
+    /// Takes effect at once, and whatever side `from` is on.
+    pub fn damage(&mut self, victim: ActorId, amount: f32, from: Option<ActorId>) {
+        let source = from.and_then(|id| Some((id, self.report(id)?.position)));
+        self.world.resource_mut::<Hits>().0.push(Hit { victim, source, amount, meets_armor: true });
+        self.world.run_system_cached(apply_hits).expect("its resources are there from the start");
+    }
+}

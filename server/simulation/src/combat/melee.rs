@@ -1,0 +1,42 @@
+//! Hurts what a blade passes through, along the path that it has in its clip.
+
+use bevy_ecs::prelude::*;
+use ravelin_shared::time::Ticks;
+
+use super::acts::Attackers;
+use super::{Hit, Hits, exposed_to};
+use crate::actors::{Body, Dead, Figure, Orders};
+use crate::crowd::Crowd;
+use crate::{Now, Stage};
+
+pub fn sweep_blades(
+    (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
+    (mut attackers, mut hits): (ResMut<Attackers>, ResMut<Hits>),
+    holders: Query<(&Figure, &Body, &Orders), Without<Dead>>,
+) {
+    attackers.swings.retain_mut(|swing| {
+        let Ok((figure, body, orders)) = holders.get(swing.holder) else { return false };
+        let kind = &stage.content[figure.kind];
+        let blade = kind.blade.as_ref().expect("only a character with a blade starts a swing");
+        let age = Ticks(now.0.since(swing.started) as u32);
+        let poses = blade.poses_at(age);
+        if !poses.is_empty() {
+            let (feet, facing) = (body.0.position, orders.0.yaw.rotation());
+            let sides = exposed_to(kind.side, &stage.content.rules);
+            for victim in sides.flat_map(|side| crowd.around(side, feet, blade.reach)) {
+                let mut path =
+                    poses.iter().map(|pose| (feet + facing * pose.centre, facing * pose.rotation));
+                if victim.id != figure.id
+                    && !swing.victims.contains(&victim.id)
+                    && path.any(|(centre, rotation)| {
+                        victim.hull.touches_box(centre, rotation, blade.half_size)
+                    })
+                {
+                    swing.victims.push(victim.id);
+                    hits.0.push(Hit::from_attack(victim.id, figure.id, feet, blade.damage));
+                }
+            }
+        }
+        blade.poses.last().is_some_and(|last| age < last.age)
+    });
+}

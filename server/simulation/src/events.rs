@@ -1,0 +1,33 @@
+//! What the simulation reports to whoever runs it.
+
+use bevy_ecs::prelude::*;
+use ravelin_shared::ids::ActorId;
+
+use crate::Simulation;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// `amount` is the whole hit, what armor absorbed included.
+    Damage {
+        target: ActorId,
+        source: Option<ActorId>,
+        amount: f32,
+    },
+    Death {
+        target: ActorId,
+        source: Option<ActorId>,
+    },
+    Projectile {
+        source: ActorId,
+    },
+}
+
+#[derive(Resource, Default)]
+pub struct Events(pub Vec<Event>);
+
+impl Simulation {
+    /// What has happened since the last call, in order.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.world.resource_mut::<Events>().0)
+    }
+}

@@ -1,0 +1,165 @@
+//! A monster picks an enemy, closes in and attacks.
+//!
+//! It looks round and steers ten times a second. With an enemy it checks the range on every tick,
+//! so it stops and attacks on time.
+
+use bevy_ecs::prelude::*;
+use glam::Vec2;
+use ravelin_shared::command::{Buttons, Command};
+use ravelin_shared::content::{Character, Monster};
+use ravelin_shared::hull::Hull;
+use ravelin_shared::ids::ActorId;
+use ravelin_shared::pose::Act;
+use ravelin_shared::time::{Tick, Ticks};
+
+use super::horde::Wild;
+use super::roam;
+use super::route::Route;
+use crate::actors::{Body, Dead, Figure, Orders};
+use crate::combat::Acting;
+use crate::crowd::Crowd;
+use crate::motion::Walker;
+use crate::{Arena, Now, Stage};
+
+const THINK_PERIOD: Ticks = Ticks(6);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mood {
+    Idle,
+    Roam,
+    Chase,
+    /// Its enemy is in attack range.
+    Attack,
+}
+
+#[derive(Component)]
+pub struct Mind {
+    pub mood: Mood,
+    enemy: Option<ActorId>,
+    /// It thinks on the next tick, without waiting for its turn.
+    is_startled: bool,
+    has_taunted: bool,
+    /// Who hurt it last, and when.
+    grudge: Option<(ActorId, Tick)>,
+    leg_ends: Option<Tick>,
+    random: fastrand::Rng,
+    pub(super) route: Route,
+}
+
+/// What a monster knows of itself and its surroundings on one tick.
+struct Situation<'a> {
+    kind: &'a Character,
+    monster: &'a Monster,
+    body: &'a Body,
+    walker: &'a Walker,
+    acting: &'a Acting,
+    arena: &'a Arena,
+    crowd: &'a Crowd,
+    now: Tick,
+}
+
+impl Mind {
+    pub fn new(random: fastrand::Rng) -> Mind {
+        let (enemy, grudge, leg_ends, route) = Default::default();
+        Mind {
+            mood: Mood::Idle,
+            enemy,
+            is_startled: true,
+            has_taunted: false,
+            grudge,
+            leg_ends,
+            random,
+            route,
+        }
+    }
+
+    pub fn provoke(&mut self, attacker: ActorId, now: Tick) {
+        (self.grudge, self.is_startled) = (Some((attacker, now)), true);
+    }
+
+    /// The nearest enemy in sight, or else the one that it has a grudge against.
+    fn pick_enemy(&mut self, it: &Situation) -> Option<ActorId> {
+        let (feet, sight) = (it.body.0.position, it.monster.sight_range);
+        self.grudge.take_if(|(attacker, since)| {
+            it.now.has_reached(*since + it.monster.grudge) || it.crowd.hull_of(*attacker).is_none()
+        });
+        let enemies = it.crowd.around(it.kind.side.enemy(), feet, sight);
+        let in_sight = enemies
+            .map(|enemy| (enemy.id, enemy.hull.feet.distance_squared(feet)))
+            .filter(|(_, squared)| *squared <= sight * sight);
+        let nearest = in_sight.min_by(|a, b| a.1.total_cmp(&b.1));
+        nearest.map(|(id, _)| id).or(self.grudge.map(|(attacker, _)| attacker))
+    }
+
+    fn fight(&mut self, command: &mut Command, enemy: Hull, thinks: bool, it: &Situation) {
+        let (kind, motion) = (it.kind, &it.body.0);
+        let gap = Hull::of(kind, motion.position, false).gap_to(&enemy);
+        let in_range = gap <= it.monster.attack_range;
+        let attack = match (in_range, kind.blade.is_some()) {
+            _ if !it.acting.is_rested(kind, it.now) => Buttons::NONE,
+            (true, true) => Buttons::MELEE,
+            (true, false) => Buttons::FIRE,
+            (false, _) => {
+                Buttons::FIRE.when(it.monster.fire_range.is_some_and(|range| gap <= range))
+            }
+        };
+        let taunt = Buttons::TAUNT.when(!std::mem::replace(&mut self.has_taunted, true));
+        command.buttons = attack | taunt;
+
+        let mood = if in_range { Mood::Attack } else { Mood::Chase };
+        if std::mem::replace(&mut self.mood, mood) == mood && !thinks && attack == Buttons::NONE {
+            return;
+        }
+        command.look_at(enemy.middle() - motion.eyes(kind));
+        let is_swinging = matches!(it.acting.current(kind, it.now), Some(Act::Swing | Act::Strike));
+        let (from, stride) = (it.walker.place, kind.speed * THINK_PERIOD.seconds());
+        let heading = if in_range || is_swinging {
+            Vec2::ZERO
+        } else {
+            self.route.next_point(from, enemy.feet, stride, &it.arena.mesh, it.now) - from.point
+        };
+        command.move_along(heading.normalize_or_zero());
+    }
+
+    fn rest(&mut self, command: &mut Command, is_wild: bool, it: &Situation) {
+        if matches!(self.mood, Mood::Chase | Mood::Attack) {
+            (self.mood, self.enemy, self.leg_ends, *command) =
+                (Mood::Idle, None, None, command.idle());
+            self.route.forget();
+        }
+        if is_wild && self.leg_ends.is_none_or(|end| it.now.has_reached(end)) {
+            let (mesh, random) = (&it.arena.mesh, &mut self.random);
+            let (leg, length) =
+                roam::next_leg(it.walker.place, command.yaw, it.kind.speed, mesh, random);
+            (self.mood, self.leg_ends, *command) = (Mood::Roam, Some(it.now + length), leg);
+        }
+    }
+}
+
+pub fn decide(
+    (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
+    mut monsters: Query<
+        ((&Figure, &Body, &Walker, &Acting, Has<Wild>), &mut Mind, &mut Orders),
+        Without<Dead>,
+    >,
+) {
+    let (arena, crowd, now) = (&*stage.arena, &*crowd, now.0);
+    monsters.par_iter_mut().for_each(
+        |((figure, body, walker, acting, is_wild), mut mind, mut orders)| {
+            let thinks = mind.is_startled || now.is_turn_of(figure.id.index(), THINK_PERIOD);
+            if !thinks && mind.enemy.is_none() {
+                return;
+            }
+            let kind = &arena.content[figure.kind];
+            let monster = kind.monster.as_ref().expect("only a monster has a mind");
+            let it = Situation { kind, monster, body, walker, acting, arena, crowd, now };
+            if thinks {
+                (mind.enemy, mind.is_startled) = (mind.pick_enemy(&it), false);
+            }
+            match mind.enemy.and_then(|enemy| crowd.hull_of(enemy)) {
+                Some(enemy) => mind.fight(&mut orders.0, enemy, thinks, &it),
+                None => mind.rest(&mut orders.0, is_wild, &it),
+            }
+        },
+    );
+}

@@ -1,0 +1,19 @@
+//! Monsters: what they notice and decide. They act only through their commands.
+
+mod horde;
+mod mind;
+mod roam;
+mod route;
+
+use bevy_ecs::prelude::*;
+pub use horde::replenish_horde;
+pub use mind::{Mind, Mood};
+
+use crate::schedule::Step;
+
+pub fn plugin(_: &mut World, schedule: &mut Schedule) {
+    schedule.add_systems((
+        (mind::decide, route::plan_routes).chain().in_set(Step::Decide),
+        replenish_horde.in_set(Step::Replenish),
+    ));
+}

@@ -1,0 +1,97 @@
+//! The way to an enemy: straight if that is open, or else by a path that waits for its turn.
+
+use bevy_ecs::prelude::*;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use ravelin_shared::navigation::{NavMesh, Place, Search};
+use ravelin_shared::time::{Tick, Ticks};
+
+use super::Mind;
+use crate::actors::Dead;
+use crate::motion::Walker;
+use crate::{Now, Stage};
+
+/// In faces: for one search, and for all the searches of a tick.
+const SEARCH_BUDGET: usize = 600;
+const TICK_BUDGET: usize = 2400;
+/// A path is followed for this long before the enemy's new place is asked about.
+const PATH_LIFE: Ticks = Ticks(60);
+/// An enemy may stand this far off the mesh, in metres, or be this far above it in a jump.
+const OFF_MESH: Vec2 = Vec2::new(1.0, 2.5);
+
+#[derive(Default)]
+pub struct Route {
+    /// The next is last.
+    corners: Vec<Vec2>,
+    planned: Option<Tick>,
+    wanted: Option<Vec3>,
+}
+
+impl Route {
+    /// Where to head for now. A corner within `stride` counts as reached.
+    pub fn next_point(
+        &mut self,
+        from: Place,
+        goal: Vec3,
+        stride: f32,
+        mesh: &NavMesh,
+        now: Tick,
+    ) -> Vec2 {
+        let stop = mesh.cast(from, goal.xz() - from.point).place;
+        if stop.point.distance(goal.xz()) < OFF_MESH.x
+            && (mesh.feet_at(stop).y - goal.y).abs() < OFF_MESH.y
+        {
+            self.forget();
+            return goal.xz();
+        }
+        if self.planned.is_none_or(|planned| now.has_reached(planned + PATH_LIFE)) {
+            self.wanted = Some(goal);
+        }
+        while let [.., after, corner] = self.corners[..]
+            && (corner.distance(from.point) < stride
+                || mesh.cast(from, after - from.point).wall.is_none())
+        {
+            self.corners.pop();
+        }
+        match self.corners[..] {
+            [end] if end.distance(from.point) < stride => from.point,
+            [.., corner] => corner,
+            [] => goal.xz(),
+        }
+    }
+
+    pub fn forget(&mut self) {
+        self.corners.clear();
+        (self.planned, self.wanted) = (None, None);
+    }
+}
+
+pub fn plan_routes(
+    (stage, now): (Res<Stage>, Res<Now>),
+    mut search: Local<Search>,
+    mut waiting: Local<Vec<(i32, Entity)>>,
+    mut monsters: Query<(Entity, &Walker, &mut Mind), (Changed<Mind>, Without<Dead>)>,
+) {
+    // The oldest paths go first, so that a spent budget starves nobody.
+    waiting.clear();
+    monsters.iter().for_each(|(entity, _, Mind { route, .. })| {
+        if route.wanted.is_some() {
+            waiting.push((route.planned.map_or(i32::MIN, |planned| planned.since(now.0)), entity));
+        }
+    });
+    waiting.sort_by_key(|(age, _)| *age);
+
+    let mut budget = TICK_BUDGET;
+    for (_, entity) in waiting.iter() {
+        let (_, walker, mut mind) = monsters.get_mut(*entity).expect("it was found just now");
+        let route = &mut mind.route;
+        route.planned = Some(now.0);
+        let Some(goal) = route.wanted.take().and_then(|goal| stage.mesh.locate(goal)) else {
+            continue;
+        };
+        let path = stage.mesh.path(&mut search, walker.place, goal, SEARCH_BUDGET);
+        route.corners = path.points;
+        route.corners.reverse();
+        let Some(left) = budget.checked_sub(path.work) else { return };
+        budget = left;
+    }
+}

@@ -1,0 +1,57 @@
+//! Pushes overlapping characters apart.
+
+use bevy_ecs::prelude::*;
+use glam::{Vec2, Vec3Swizzles};
+use ravelin_shared::angle::Yaw;
+use ravelin_shared::time::Ticks;
+
+use super::Walker;
+use crate::actors::{Body, Dead, Figure};
+use crate::crowd::{Crowd, Member};
+use crate::{Now, Stage};
+
+/// A monster keeps a push for this long. In that time it moves half of the overlap.
+const PERIOD: Ticks = Ticks(3);
+/// In m/s for each metre of overlap.
+const STIFFNESS: f32 = 10.0;
+const MAX_SPEED: f32 = 4.0;
+/// Bodies that overlap by less, in metres, are at rest.
+const SLACK: f32 = 0.01;
+/// Bounds the work in a heap of bodies.
+const MAX_CONTACTS: usize = 12;
+
+/// The speed that other bodies impose, in m/s.
+#[derive(Component, Default)]
+pub struct Pushed(pub Vec2);
+
+pub fn push_apart(
+    (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
+    mut characters: Query<(&Figure, &Body, &mut Pushed, Has<Walker>), Without<Dead>>,
+) {
+    characters.par_iter_mut().for_each(|(figure, body, mut pushed, is_walker)| {
+        if is_walker && !now.0.is_turn_of(figure.id.index(), PERIOD) {
+            return;
+        }
+        let this = Member { id: figure.id, hull: body.hull(figure, &stage.content) };
+        let others = crowd.everyone_around(this.hull.feet, this.hull.radius);
+        let pushes = others.filter_map(|other| push(&this, other)).take(MAX_CONTACTS);
+        pushed.0 = pushes.sum::<Vec2>().clamp_length_max(MAX_SPEED);
+    });
+}
+
+#[inline]
+fn push(this: &Member, other: &Member) -> Option<Vec2> {
+    let (offset, reach) = (this.hull.feet - other.hull.feet, this.hull.radius + other.hull.radius);
+    let overlaps = offset.xz().length_squared() < (reach - SLACK) * (reach - SLACK)
+        && (-this.hull.height..other.hull.height).contains(&offset.y);
+    if !overlaps || this.id == other.id {
+        return None;
+    }
+    // Two in the very same spot part along a line that both work out from their ids.
+    let away = offset.xz().try_normalize().unwrap_or_else(|| {
+        let line =
+            Yaw(((this.id.index() + other.id.index()) as u16).wrapping_mul(40_503)).forward();
+        if this.id < other.id { line } else { -line }
+    });
+    Some(away * (reach - offset.xz().length()) * STIFFNESS)
+}

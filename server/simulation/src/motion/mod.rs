@@ -1,0 +1,17 @@
+//! Moves characters by their commands.
+
+mod free;
+mod jostle;
+mod walk;
+
+use bevy_ecs::prelude::*;
+pub use jostle::Pushed;
+pub use walk::Walker;
+
+use crate::schedule::Step;
+
+pub fn plugin(_: &mut World, schedule: &mut Schedule) {
+    schedule.add_systems(
+        (jostle::push_apart, walk::walk, free::run_commands).chain().in_set(Step::Move),
+    );
+}

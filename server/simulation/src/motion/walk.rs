@@ -1,0 +1,89 @@
+//! Moves monsters over the navigation mesh.
+//!
+//! A walker that keeps its command takes the same step until it leaves its face or its floor, so
+//! on most ticks moving is one addition.
+
+use bevy_ecs::prelude::*;
+use glam::{I8Vec2, Vec2, Vec3, Vec3Swizzles};
+use ravelin_shared::angle::{Yaw, lift};
+use ravelin_shared::command::Command;
+use ravelin_shared::content::Character;
+use ravelin_shared::movement::Motion;
+use ravelin_shared::navigation::Place;
+use ravelin_shared::time::TICK_SECONDS;
+
+use super::Pushed;
+use crate::actors::{Body, Dead, Figure, Orders};
+use crate::{Arena, Stage};
+
+/// The furthest that it goes without a look at the floor, in metres. A stair may lie on that floor.
+const MAX_COAST: f32 = 0.5;
+
+#[derive(Component)]
+pub struct Walker {
+    pub place: Place,
+    /// What the step was worked out from.
+    intent: (I8Vec2, Yaw, Vec2),
+    step: Vec3,
+    /// How many more times the step can be taken.
+    coast: u8,
+}
+
+impl Walker {
+    pub fn at(place: Place) -> Walker {
+        Walker { place, intent: Default::default(), step: Vec3::ZERO, coast: 0 }
+    }
+
+    fn stride(
+        &mut self,
+        motion: &mut Motion,
+        command: &Command,
+        push: Vec2,
+        kind: &Character,
+        arena: &Arena,
+    ) {
+        // Walking into those who push back would only pack the crowd tighter.
+        let (wish, away) = (command.heading() * kind.speed, push.normalize_or_zero());
+        let speed = wish - away * wish.dot(away).min(0.0) + push;
+        let knockback = motion.take_knockback();
+        let (from, travel) = (self.place.point, (speed + knockback) * TICK_SECONDS);
+        self.place = arena.mesh.slide(self.place, travel);
+
+        let (point, went_straight) = (self.place.point, self.place.point == from + travel);
+        let climb = arena.content.rules.step_height + MAX_COAST + travel.length();
+        let floor = arena.mesh.floors.under(lift(point, motion.position.y), climb);
+        motion.position = lift(point, floor.map_or(motion.position.y, |(_, height)| height));
+
+        let speed = if went_straight { speed } else { (point - from) / TICK_SECONDS };
+        motion.velocity = lift(speed, floor.map_or(0.0, |(floor, _)| floor.slope().dot(speed)));
+        self.step = motion.velocity * TICK_SECONDS;
+        let step = self.step.xz();
+        self.coast = match floor.filter(|_| went_straight && knockback == Vec2::ZERO) {
+            Some((floor, _)) => {
+                let within =
+                    floor.steps_within(point, step).min(arena.mesh.steps_within(self.place, step));
+                within.min(MAX_COAST / step.length()) as u8
+            }
+            None => 0,
+        };
+    }
+}
+
+pub fn walk(
+    stage: Res<Stage>,
+    mut walkers: Query<(&Figure, &Orders, &Pushed, &mut Walker, &mut Body), Without<Dead>>,
+) {
+    walkers.par_iter_mut().for_each(|(figure, Orders(command), pushed, mut walker, mut body)| {
+        let (walker, motion) =
+            (walker.bypass_change_detection(), &mut body.bypass_change_detection().0);
+        let intent = (command.movement, command.yaw, pushed.0);
+        if walker.coast > 0 && walker.intent == intent && motion.knockback == Vec2::ZERO {
+            walker.coast -= 1;
+            motion.position += walker.step;
+            walker.place.point = motion.position.xz();
+        } else {
+            walker.intent = intent;
+            walker.stride(motion, command, pushed.0, &stage.content[figure.kind], &stage);
+        }
+    });
+}

@@ -1,0 +1,92 @@
+//! Characters that people control: where they appear, and how they come back.
+
+use bevy_ecs::prelude::*;
+use glam::Vec3;
+use ravelin_shared::angle::Yaw;
+use ravelin_shared::command::Command;
+use ravelin_shared::gun::Trigger;
+use ravelin_shared::ids::ActorId;
+use ravelin_shared::movement::Motion;
+use ravelin_shared::protocol::snapshot::Score;
+
+use crate::actors::{Actors, Body, Dead, Figure};
+use crate::combat::{Acting, Vitals};
+use crate::crowd::Crowd;
+use crate::schedule::Step;
+use crate::spawn::{self, Footing, SpawnError};
+use crate::{Dice, Now, Simulation, Stage};
+
+pub fn plugin(_: &mut World, schedule: &mut Schedule) {
+    schedule.add_systems(respawn.in_set(Step::Respawn));
+}
+
+/// On every character but a monster. It moves freely, can use a gun and keeps a score.
+#[derive(Component, Default)]
+pub struct Hero {
+    pub trigger: Trigger,
+    pub score: Score,
+    /// Counts respawns and teleports.
+    pub placings: u8,
+    pub hurt_from: Option<Yaw>,
+}
+
+/// The commands for the coming tick. A player's character runs these and no others.
+#[derive(Component, Default)]
+pub struct Player(pub Vec<Command>);
+
+/// The safest of a few places, so that nobody appears inside a monster or another player.
+fn entrance(stage: &Stage, crowd: &Crowd, random: &mut fastrand::Rng) -> Vec3 {
+    const TRIES: usize = 8;
+    const ENOUGH_ROOM: f32 = 8.0;
+    let (plan, mesh) = (&stage.level.plan, &stage.mesh);
+    let candidates = (0..TRIES).map(|_| {
+        let near_spawn = mesh.locate(spawn::scatter(plan.spawn, plan.spawn_radius, random));
+        let place = near_spawn
+            .filter(|place| !stage.options.spreads_players && mesh.is_on_mainland(*place));
+        let feet = mesh.feet_at(place.unwrap_or_else(|| mesh.random_place(random)));
+        let distances =
+            crowd.everyone_around(feet, ENOUGH_ROOM).map(|other| other.hull.feet.distance(feet));
+        (feet, distances.fold(ENOUGH_ROOM, f32::min))
+    });
+    candidates.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there is at least one try").0
+}
+
+fn respawn(
+    mut commands: Commands,
+    (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
+    mut dice: ResMut<Dice>,
+    mut dead: Query<(Entity, &Figure, &Dead, &mut Body, &mut Hero), With<Player>>,
+) {
+    for (entity, figure, dead, mut body, mut hero) in &mut dead {
+        if now.0.has_reached(dead.since + stage.content.rules.respawn_time) {
+            body.0 = Motion::at(entrance(&stage, &crowd, &mut dice.0));
+            *hero = Hero {
+                score: hero.score,
+                placings: hero.placings.wrapping_add(1),
+                ..Hero::default()
+            };
+            let fresh = (Vitals::full(&stage.content[figure.kind]), Acting::default());
+            commands.entity(entity).remove::<Dead>().insert(fresh);
+        }
+    }
+}
+
+impl Simulation {
+    /// A character that runs the commands that it is given, and respawns when it dies.
+    pub fn add_player(&mut self) -> Result<ActorId, SpawnError> {
+        let mut random = self.world.resource_mut::<Dice>().0.fork();
+        let feet = entrance(self.world.resource(), self.world.resource(), &mut random);
+        let (kind, footing) = (self.arena.content.player, Footing { feet, place: None });
+        let (id, mut entity) = spawn::character(&mut self.world, kind, footing, Yaw::default())?;
+        entity.insert(Player::default());
+        Ok(id)
+    }
+
+    /// Adds a command to those that a player runs in the next tick.
+    pub fn command(&mut self, player: ActorId, command: Command) {
+        let entity = self.world.resource::<Actors>().entity(player);
+        if let Some(mut player) = entity.and_then(|entity| self.world.get_mut::<Player>(entity)) {
+            player.0.push(command);
+        }
+    }
+}

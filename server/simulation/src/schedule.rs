@@ -1,0 +1,42 @@
+//! The order of one tick.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
+
+use crate::{combat, crowd, monsters, motion, players};
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// The crowd catches up with whatever the host changed between ticks.
+    Prepare,
+    /// AI fills in its commands.
+    Decide,
+    /// Commands start acts.
+    Act,
+    Move,
+    /// The crowd notes where everyone ended up.
+    Survey,
+    /// Blades, bullets and shots become hits.
+    Attack,
+    Damage,
+    Respawn,
+    Replenish,
+}
+
+pub fn build(world: &mut World) -> Schedule {
+    use Step::*;
+    let mut schedule = Schedule::default();
+    // Systems run one at a time, and the large ones spread their actors over the threads.
+    schedule.set_executor(SingleThreadedExecutor::new());
+    let settings =
+        ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() };
+    schedule.set_build_settings(settings);
+    schedule.configure_sets(
+        (Prepare, Decide, Act, Move, Survey, Attack, Damage, Respawn, Replenish).chain(),
+    );
+    for plugin in [crowd::plugin, monsters::plugin, motion::plugin, combat::plugin, players::plugin]
+    {
+        plugin(world, &mut schedule);
+    }
+    schedule
+}

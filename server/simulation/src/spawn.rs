@@ -1,0 +1,133 @@
+//! Puts characters into the world, moves them about in it, and takes them out.
+
+use std::f32::consts::TAU;
+
+use bevy_ecs::prelude::*;
+use glam::Vec3;
+use ravelin_shared::angle::{Yaw, lift};
+use ravelin_shared::command::Command;
+use ravelin_shared::ids::{ActorId, CharacterId};
+use ravelin_shared::movement::Motion;
+use ravelin_shared::navigation::Place;
+
+use crate::actors::{Actors, Body, Figure, Orders, Serial};
+use crate::combat::{Acting, Vitals};
+use crate::crowd::Crowd;
+use crate::monsters::Mind;
+use crate::motion::{Pushed, Walker};
+use crate::players::Hero;
+use crate::{Arena, Dice, Simulation, Stage};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Placement {
+    pub feet: Vec3,
+    pub yaw: Yaw,
+    /// It lands at random within this distance of `feet`.
+    pub radius: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SpawnError {
+    #[error("a monster needs walkable ground, and there is none near that point")]
+    NoGround,
+    #[error("there are {} actors already, which is the most", ActorId::MAX_ACTORS)]
+    TooMany,
+}
+
+/// Where a character stands. A monster has a place on the navigation mesh too.
+#[derive(Clone, Copy)]
+pub struct Footing {
+    pub feet: Vec3,
+    pub place: Option<Place>,
+}
+
+impl Footing {
+    pub fn on_mesh(arena: &Arena, place: Place) -> Footing {
+        Footing { feet: arena.mesh.feet_at(place), place: Some(place) }
+    }
+
+    /// A monster goes to the nearest walkable ground. Others are only lifted out of the ground.
+    fn near(arena: &Arena, kind: CharacterId, feet: Vec3) -> Result<Footing, SpawnError> {
+        if arena.content[kind].monster.is_some() {
+            return Ok(Footing::on_mesh(
+                arena,
+                arena.mesh.locate(feet).ok_or(SpawnError::NoGround)?,
+            ));
+        }
+        let ground = arena.mesh.floors.under(feet, arena.content.rules.step_height);
+        let y = ground.map_or(feet.y, |(_, height)| height.max(feet.y));
+        Ok(Footing { feet: feet.with_y(y), place: None })
+    }
+}
+
+/// Every part of the disc is equally likely.
+pub fn scatter(centre: Vec3, radius: f32, random: &mut fastrand::Rng) -> Vec3 {
+    centre
+        + lift(Yaw::from_radians(random.f32() * TAU).forward() * radius * random.f32().sqrt(), 0.0)
+}
+
+pub fn character(
+    world: &mut World,
+    kind: CharacterId,
+    footing: Footing,
+    yaw: Yaw,
+) -> Result<(ActorId, EntityWorldMut<'_>), SpawnError> {
+    let arena = world.resource::<Stage>().arena.clone();
+    let entity = world.spawn_empty().id();
+    let mut actors = world.resource_mut::<Actors>();
+    actors.last_serial += 1;
+    let (serial, Some(id)) = (Serial(actors.last_serial), actors.admit(entity)) else {
+        world.despawn(entity);
+        return Err(SpawnError::TooMany);
+    };
+    let random = world.resource_mut::<Dice>().0.fork();
+
+    let (body, orders) =
+        (Body(Motion::at(footing.feet)), Orders(Command { yaw, ..Command::default() }));
+    let vitals = Vitals::full(&arena.content[kind]);
+    let basics =
+        (Figure { id, kind }, serial, body, orders, vitals, Acting::default(), Pushed::default());
+    let mut entity = world.entity_mut(entity);
+    match footing.place.filter(|_| arena.content[kind].monster.is_some()) {
+        Some(place) => entity.insert((basics, Mind::new(random), Walker::at(place))),
+        None => entity.insert((basics, Hero::default())),
+    };
+    Ok((id, entity))
+}
+
+impl Simulation {
+    /// A monster that is placed like this stands until it has an enemy.
+    pub fn spawn(&mut self, kind: CharacterId, at: Placement) -> Result<ActorId, SpawnError> {
+        // A disc may reach over a wall or a cliff, so a miss is tried again.
+        const TRIES: usize = 64;
+        let random = &mut self.world.resource_mut::<Dice>().into_inner().0;
+        let mut tries = (0..TRIES)
+            .map(|_| Footing::near(&self.arena, kind, scatter(at.feet, at.radius, random)));
+        let footing = tries.find(Result::is_ok).unwrap_or(Err(SpawnError::NoGround))?;
+        self.world.resource_mut::<Crowd>().is_stale = true;
+        Ok(character(&mut self.world, kind, footing, at.yaw)?.0)
+    }
+
+    /// Does nothing if the actor is gone.
+    pub fn teleport(&mut self, id: ActorId, feet: Vec3) -> Result<(), SpawnError> {
+        let Some(entity) = self.world.resource::<Actors>().entity(id) else { return Ok(()) };
+        let Some(figure) = self.world.get::<Figure>(entity) else { return Ok(()) };
+        let footing = Footing::near(&self.arena, figure.kind, feet)?;
+        self.world.resource_mut::<Crowd>().is_stale = true;
+        let mut entity = self.world.entity_mut(entity);
+        entity.insert(Body(Motion::at(footing.feet)));
+        if let Some(place) = footing.place {
+            entity.insert(Walker::at(place));
+        }
+        if let Some(mut hero) = entity.get_mut::<Hero>() {
+            hero.placings = hero.placings.wrapping_add(1);
+        }
+        Ok(())
+    }
+
+    pub fn remove(&mut self, id: ActorId) {
+        if let Some(entity) = self.world.resource_mut::<Actors>().release(id) {
+            self.world.despawn(entity);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The part of a character that can be hit: an upright capsule. What it wears is no part of it.
+
+use glam::{Quat, Vec3};
+use rapier3d::parry::math::Pose;
+use rapier3d::parry::query::{self, Ray, RayCast};
+use rapier3d::parry::shape::{Capsule, Cuboid};
+
+use crate::content::Character;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hull {
+    pub feet: Vec3,
+    pub radius: f32,
+    pub height: f32,
+}
+
+impl Hull {
+    pub fn of(character: &Character, feet: Vec3, crouched: bool) -> Hull {
+        Hull { feet, radius: character.radius, height: character.height_when(crouched) }
+    }
+
+    pub fn middle(&self) -> Vec3 {
+        self.feet + Vec3::Y * (self.height / 2.0)
+    }
+
+    /// Between the two surfaces. Negative if they overlap.
+    pub fn gap_to(&self, other: &Hull) -> f32 {
+        let offset = other.middle() - self.middle();
+        let apart = (offset.y.abs() - self.half_axis() - other.half_axis()).max(0.0);
+        offset.with_y(apart).length() - self.radius - other.radius
+    }
+
+    /// The distance along a unit direction at which a ball of `radius` first touches it.
+    pub fn cast(&self, origin: Vec3, direction: Vec3, range: f32, radius: f32) -> Option<f32> {
+        // Starting close by turns most misses away quickly, and keeps the rest precise.
+        let (offset, bound) = (self.middle() - origin, self.height / 2.0 + radius);
+        let along = offset.dot(direction);
+        if offset.distance(direction * along.clamp(0.0, range)) > bound {
+            return None;
+        }
+        let skipped = (along - bound).max(0.0);
+        let ray = Ray::new(direction * skipped - offset, direction);
+        let swollen = Capsule::new_y(self.half_axis(), self.radius + radius);
+        Some(skipped + swollen.cast_local_ray(&ray, range - skipped, true)?)
+    }
+
+    pub fn touches_box(&self, centre: Vec3, rotation: Quat, half_size: Vec3) -> bool {
+        let offset = centre - self.middle();
+        if offset.with_y(0.0).length() > self.radius + half_size.length() {
+            return false;
+        }
+        let capsule = Capsule::new_y(self.half_axis(), self.radius);
+        let pose = Pose::from_parts(offset, rotation);
+        query::intersection_test(&Pose::IDENTITY, &capsule, &pose, &Cuboid::new(half_size))
+            .is_ok_and(|test| test.intersecting)
+    }
+
+    fn half_axis(&self) -> f32 {
+        self.height / 2.0 - self.radius
+    }
+}

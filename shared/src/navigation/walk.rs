@@ -1,0 +1,70 @@
+//! Moves over the mesh in straight lines.
+
+use glam::Vec2;
+
+use super::{Face, NavMesh, Place};
+
+/// How far from a wall a move ends, in metres. Well above rounding.
+const CLEARANCE: f32 = 2e-3;
+/// Bounds the work of one move.
+const MAX_FACES: usize = 256;
+
+/// Where a straight move ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Stop {
+    pub place: Place,
+    /// The way along the wall that stopped it short, if one did. The mesh is on its left.
+    pub wall: Option<Vec2>,
+}
+
+impl Face {
+    /// The edge through which a line leaves, and after how many times `step`.
+    #[inline]
+    fn exit(&self, from: Vec2, step: Vec2) -> (usize, f32) {
+        let mut exit = (0, f32::INFINITY);
+        for edge in 0..3 {
+            let (a, b) = self.edge(edge);
+            let outwards = step.perp_dot(b - a);
+            let steps = (a - from).perp_dot(b - a) / outwards;
+            if outwards > 0.0 && steps < exit.1 {
+                exit = (edge, steps);
+            }
+        }
+        exit
+    }
+}
+
+impl NavMesh {
+    /// How many times `step` can be taken without leaving the place's face.
+    pub fn steps_within(&self, place: Place, step: Vec2) -> f32 {
+        self.face(place.face).exit(place.point, step).1
+    }
+
+    /// Goes straight, as far as the first wall.
+    pub fn cast(&self, from: Place, step: Vec2) -> Stop {
+        let mut face = from.face;
+        for _ in 0..MAX_FACES {
+            let (edge, share) = self.face(face).exit(from.point, step);
+            if share >= 1.0 {
+                return Stop { place: Place { face, point: from.point + step }, wall: None };
+            }
+            let Some(next) = self.face(face).neighbours[edge] else {
+                let (a, b) = self.face(face).edge(edge);
+                let wall = (b - a).normalize();
+                let point = from.point + step * share.max(0.0) + wall.perp() * CLEARANCE;
+                let place = Place { face, point: self.face(face).nearest(point) };
+                return Stop { place, wall: Some(wall) };
+            };
+            face = next;
+        }
+        Stop { place: from, wall: Some(Vec2::ZERO) }
+    }
+
+    /// Goes straight, and on along any wall in the way.
+    pub fn slide(&self, from: Place, step: Vec2) -> Place {
+        let stop = self.cast(from, step);
+        let Some(wall) = stop.wall else { return stop.place };
+        let left = step - (stop.place.point - from.point);
+        self.cast(stop.place, wall * left.dot(wall)).place
+    }
+}
