@@ -122,21 +122,21 @@ impl Scene {
         self.moment
     }
 
-    pub fn all(&self) -> impl Iterator<Item = Sighting> {
-        self.from.iter().map(|(slot, track)| self.sight(slot, track))
+    pub fn all_at(&self, moment: Moment) -> impl Iterator<Item = Sighting> {
+        self.from.iter().map(move |(slot, track)| self.sight(slot, track, moment))
     }
 
     pub fn get(&self, slot: Slot) -> Option<Sighting> {
-        Some(self.sight(slot, self.from.get(slot)?))
+        Some(self.sight(slot, self.from.get(slot)?, self.moment))
     }
 
     #[inline]
-    fn sight(&self, slot: Slot, from: &Track) -> Sighting {
+    fn sight(&self, slot: Slot, from: &Track, moment: Moment) -> Sighting {
         let mut sighting = Sighting {
             slot,
             id: from.id,
             kind: from.kind,
-            position: from.position_after(self.moment.since(from.tick), self.gravity),
+            position: from.position_after(moment.since(from.tick), self.gravity),
             velocity: from.velocity(),
             yaw: from.look.yaw(),
             pitch: from.look.pitch(),
@@ -148,13 +148,13 @@ impl Scene {
         else {
             return sighting;
         };
-        let share = self.moment.since(self.from_tick) / to.tick.since(self.from_tick).max(1) as f32;
+        let share = moment.since(self.from_tick) / to.tick.since(self.from_tick).max(1) as f32;
         let (share, end) = (share.clamp(0.0, 1.0), to.position_at(to.tick, self.gravity));
         if end.distance(from.position_at(to.tick, self.gravity)) < TELEPORT {
             sighting.position = from.position_at(self.from_tick, self.gravity).lerp(end, share);
             sighting.yaw = sighting.yaw.lerp(to.look.yaw(), share);
         }
-        if to.look.action.is_some_and(|action| self.moment.tick.has_reached(action.started)) {
+        if to.look.action.is_some_and(|action| moment.tick.has_reached(action.started)) {
             sighting.action = to.look.action;
         }
         sighting

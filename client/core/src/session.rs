@@ -189,7 +189,12 @@ impl Session {
 
     /// Everything in view, apart from the player.
     pub fn actors(&self) -> impl Iterator<Item = Sighting> {
-        self.game.iter().flat_map(|game| game.scene.all())
+        self.actors_at(self.moment())
+    }
+
+    /// The same for another moment within the tick that is being drawn.
+    pub fn actors_at(&self, moment: Moment) -> impl Iterator<Item = Sighting> {
+        self.game.iter().flat_map(move |game| game.scene.all_at(moment))
     }
 
     /// An actor keeps its slot while it is in view. Another may have it afterwards.

@@ -1,12 +1,10 @@
 //! The grammar of a console line.
 
-use std::ops::RangeInclusive;
-
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, CommandFactory, Parser, value_parser};
 use glam::Vec3;
-use ravelin_shared::content::closest;
 use ravelin_shared::time::Ticks;
+use ravelin_shared::typed::{closest, number};
 
 #[derive(Debug, Parser)]
 #[command(multicall = true, disable_help_subcommand = true, disable_help_flag = true)]
@@ -70,14 +68,6 @@ pub struct Point {
 impl From<Point> for Vec3 {
     fn from(Point { x, y, z }: Point) -> Vec3 {
         Vec3::new(x, y, z)
-    }
-}
-
-fn number(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
-    move |word| {
-        let number = word.parse().ok().filter(|number| range.contains(number));
-        number
-            .ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
     }
 }
 

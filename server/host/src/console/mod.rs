@@ -11,10 +11,10 @@ use glam::Vec3;
 use line::{Line, Spawn};
 use output::{Actor, Record};
 use ravelin_shared::angle::Yaw;
-use ravelin_shared::content::closest;
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::navigation::Search;
 use ravelin_shared::time::TICKS_PER_SECOND;
+use ravelin_shared::typed::closest;
 use ravelin_simulation::{Event, Placement, Report, Simulation};
 
 /// Runs a script and writes its events. It runs nothing unless every line can be read.

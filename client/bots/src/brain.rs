@@ -1,0 +1,130 @@
+//! A bot roams, picks a monster that it can see, and shoots at the middle of where it is drawn.
+
+use std::time::Duration;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use ravelin_client::{Input, Player, Session, Sighting};
+use ravelin_shared::angle::{Pitch, Yaw};
+use ravelin_shared::command::Buttons;
+use ravelin_shared::content::Character;
+use ravelin_shared::hull::Hull;
+use ravelin_shared::ids::{ActorId, Kind};
+use ravelin_shared::pose::Stance;
+use ravelin_shared::protocol::ledger::Slot;
+
+/// Between losing a target and picking the next.
+const REACTION: Duration = Duration::from_millis(300);
+/// An enemy this near, in metres, comes before all others.
+const THREAT: f32 = 6.0;
+/// A bot turns back this far from the edge of the level, or from where it is to gather.
+const BORDER: f32 = 15.0;
+
+pub struct Brain {
+    random: fastrand::Rng,
+    gathers: bool,
+    /// Over the ground. Zero while it stands.
+    heading: Vec2,
+    gait: Buttons,
+    leg_ends: Duration,
+    target: Option<(Slot, ActorId)>,
+    next_look: Duration,
+}
+
+impl Brain {
+    /// One that `gathers` stays near the level's spawn.
+    pub fn new(seed: u64, gathers: bool) -> Brain {
+        let (heading, gait, leg_ends, target, next_look) = Default::default();
+        Brain {
+            random: fastrand::Rng::with_seed(seed),
+            gathers,
+            heading,
+            gait,
+            leg_ends,
+            target,
+            next_look,
+        }
+    }
+
+    pub fn think(&mut self, session: &Session, now: Duration) -> Input {
+        let Some(player) = session.player().filter(|player| player.own.is_alive()) else {
+            return Input::default();
+        };
+        let buttons = self.roam(session, &player, now);
+        let content = session.content();
+        let eyes = player.motion.eyes(&content[content.player]);
+        let input = match self.aim(session, eyes, now).map(|point| point - eyes) {
+            Some(aim) => {
+                let (yaw, pitch) = (Yaw::towards(aim.xz()), Pitch::towards(aim));
+                Input { yaw, pitch, buttons: buttons | Buttons::FIRE, ..Input::default() }
+            }
+            None => Input { yaw: Yaw::towards(self.heading), buttons, ..Input::default() },
+        };
+        Input { movement: input.yaw.relative(self.heading), ..input }
+    }
+
+    fn roam(&mut self, session: &Session, player: &Player, now: Duration) -> Buttons {
+        let (here, level) = (player.motion.position.xz(), session.level());
+        let (low, high) = level.geometry.bounds();
+        let (ahead, home) = (here + self.heading * BORDER, level.plan.spawn.xz() - here);
+        let is_leaving = ahead.cmplt(low.xz()).any() || ahead.cmpgt(high.xz()).any();
+        let is_stuck = self.heading != Vec2::ZERO && player.motion.velocity.length() < 0.5;
+        if now < self.leg_ends && !is_leaving && !(is_stuck && self.random.u8(..20) == 0) {
+            return self.gait
+                | Buttons::JUMP.when(self.heading != Vec2::ZERO && self.random.u16(..600) == 0);
+        }
+        self.leg_ends = now + Duration::from_secs_f32(2.0 + 4.0 * self.random.f32());
+        let any_way = Yaw(self.random.u16(..)).forward();
+        (self.heading, self.gait) = match self.random.u8(..10) {
+            _ if self.gathers && home.length() > BORDER => {
+                let detour = if is_stuck { any_way * 2.0 } else { Vec2::ZERO };
+                ((home.normalize() + detour).normalize_or_zero(), Buttons::SPRINT)
+            }
+            0..2 => (Vec2::ZERO, Buttons::NONE),
+            2 => (any_way, Buttons::CROUCH),
+            3..5 => (any_way, Buttons::SPRINT),
+            _ => (any_way, Buttons::NONE),
+        };
+        self.gait
+    }
+
+    /// The point to shoot at.
+    fn aim(&mut self, session: &Session, eyes: Vec3, now: Duration) -> Option<Vec3> {
+        let is_in_sight = |point: &Vec3| session.level().geometry.is_clear(eyes, *point);
+        if let Some((slot, id)) = self.target {
+            let target = session.actor_in(slot).filter(|actor| actor.id == id);
+            let point =
+                target.and_then(|actor| middle_of_enemy(session, &actor)).filter(is_in_sight);
+            if point.is_none() {
+                (self.target, self.next_look) = (None, now + REACTION);
+            }
+            return point;
+        }
+        if now >= self.next_look {
+            self.next_look = now + REACTION;
+            let enemies: Vec<_> = session
+                .actors()
+                .filter_map(|actor| {
+                    Some(((actor.slot, actor.id), middle_of_enemy(session, &actor)?))
+                })
+                .filter(|(_, point)| point.distance(eyes) <= Character::VIEW_DISTANCE)
+                .collect();
+            let nearest =
+                enemies.iter().min_by(|a, b| a.1.distance(eyes).total_cmp(&b.1.distance(eyes)));
+            let threat = nearest.filter(|(_, point)| point.distance(eyes) < THREAT);
+            let others = (0..4).filter_map(|_| self.random.choice(&enemies));
+            let pick = threat.into_iter().chain(others).find(|(_, point)| is_in_sight(point));
+            self.target = pick.map(|(who, _)| *who);
+        }
+        None
+    }
+}
+
+/// `None` for a comrade, a corpse or a bullet.
+pub fn middle_of_enemy(session: &Session, actor: &Sighting) -> Option<Vec3> {
+    let (content, Kind::Character(kind)) = (session.content(), actor.kind) else { return None };
+    let is_enemy =
+        content[kind].side != content[content.player].side && actor.stance != Stance::Dead;
+    is_enemy.then(|| {
+        Hull::of(&content[kind], actor.position, actor.stance == Stance::Crouched).middle()
+    })
+}
