@@ -2,10 +2,11 @@
 
 use glam::{Quat, Vec3};
 use rapier3d::parry::math::Pose;
-use rapier3d::parry::query::{self, Ray, RayCast};
+use rapier3d::parry::query;
 use rapier3d::parry::shape::{Capsule, Cuboid};
 
 use crate::content::Character;
+use crate::sweep::sweep;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hull {
@@ -32,21 +33,19 @@ impl Hull {
 
     /// The distance along a unit direction at which a ball of `radius` first touches it.
     pub fn cast(&self, origin: Vec3, direction: Vec3, range: f32, radius: f32) -> Option<f32> {
-        // Starting close by turns most misses away quickly, and keeps the rest precise.
-        let (offset, bound) = (self.middle() - origin, self.height / 2.0 + radius);
-        let along = offset.dot(direction);
-        if offset.distance(direction * along.clamp(0.0, range)) > bound {
-            return None;
+        let (start, half_axis) = (origin - self.middle(), self.half_axis());
+        let on_axis = |point: Vec3| Vec3::Y * point.y.max(-half_axis).min(half_axis);
+        if start.distance(on_axis(start)) <= self.radius + radius {
+            return Some(0.0);
         }
-        let skipped = (along - bound).max(0.0);
-        let ray = Ray::new(direction * skipped - offset, direction);
-        let swollen = Capsule::new_y(self.half_axis(), self.radius + radius);
-        Some(skipped + swollen.cast_local_ray(&ray, range - skipped, true)?)
+        Some(sweep(start, direction * range, self.radius + radius, on_axis)?.share * range)
     }
 
     pub fn touches_box(&self, centre: Vec3, rotation: Quat, half_size: Vec3) -> bool {
         let offset = centre - self.middle();
-        if offset.with_y(0.0).length() > self.radius + half_size.length() {
+        // Most boxes are wholly to one side of the body, which is quick to see.
+        let (outwards, distance) = offset.with_y(0.0).normalize_and_length();
+        if distance > self.radius + (rotation.inverse() * outwards).abs().dot(half_size) {
             return false;
         }
         let capsule = Capsule::new_y(self.half_axis(), self.radius);

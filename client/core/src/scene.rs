@@ -136,13 +136,13 @@ impl Scene {
             slot,
             id: from.id,
             kind: from.kind,
-            position: from.position_after(moment.since(from.tick), self.gravity),
+            position: from.course(self.gravity).position_at(moment),
             velocity: from.velocity(),
             yaw: from.look.yaw(),
             pitch: from.look.pitch(),
             health: from.look.health(),
-            stance: from.look.stance,
-            action: from.look.action,
+            stance: from.look.stance(),
+            action: from.look.action(),
         };
         let Some(to) = self.to.get(slot).filter(|to| to.id == from.id && to.tick != from.tick)
         else {
@@ -154,8 +154,8 @@ impl Scene {
             sighting.position = from.position_at(self.from_tick, self.gravity).lerp(end, share);
             sighting.yaw = sighting.yaw.lerp(to.look.yaw(), share);
         }
-        if to.look.action.is_some_and(|action| moment.tick.has_reached(action.started)) {
-            sighting.action = to.look.action;
+        if to.look.action().is_some_and(|action| moment.tick.has_reached(action.started)) {
+            sighting.action = to.look.action();
         }
         sighting
     }

@@ -37,10 +37,18 @@ impl Key {
         })?;
 
         let certificate = CertificateParams::new(["ravelin".to_owned()])?.self_signed(&pair)?;
-        let mut tls = ServerConfig::builder().with_no_client_auth().with_single_cert(
-            vec![certificate.into()],
-            PrivateKeyDer::Pkcs8(pair.serialize_der().into()),
-        )?;
+        #[expect(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but is quick to build"
+        )]
+        let provider = rustls::crypto::ring::default_provider();
+        let mut tls = ServerConfig::builder_with_provider(provider.into())
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_single_cert(
+                vec![certificate.into()],
+                PrivateKeyDer::Pkcs8(pair.serialize_der().into()),
+            )?;
         tls.send_tls13_tickets = 0;
         Ok(Key { fingerprint: Fingerprint::of(&pair.subject_public_key_info()), tls: tls.into() })
     }

@@ -6,8 +6,8 @@ use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::content::{Character, Side};
 use ravelin_shared::ids::{ActorId, CharacterId, Kind};
 use ravelin_shared::pose::{Action, Stance};
+use ravelin_shared::protocol::look::Look;
 use ravelin_shared::protocol::snapshot::{Own, Score};
-use ravelin_shared::protocol::track::Look;
 
 use crate::actors::{Actors, Body, Dead, Figure, Orders, Serial};
 use crate::combat::{Acting, Flight, Vitals};

@@ -17,11 +17,15 @@ use rustls::{
 pub fn shake_hands(
     mut socket: TcpStream,
 ) -> io::Result<(StreamOwned<ClientConnection, TcpStream>, Fingerprint)> {
-    let builder = ClientConfig::builder();
-    let verifier =
-        Arc::new(HoldsItsKey(builder.crypto_provider().signature_verification_algorithms));
-    let mut config =
-        builder.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth();
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but is quick to build")]
+    let provider = crypto::ring::default_provider();
+    let verifier = Arc::new(HoldsItsKey(provider.signature_verification_algorithms));
+    let mut config = ClientConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions()
+        .map_err(io::Error::other)?
+        .dangerous()
+        .with_custom_certificate_verifier(verifier)
+        .with_no_client_auth();
     config.resumption = Resumption::disabled();
 
     let name = ServerName::from(socket.peer_addr()?.ip());

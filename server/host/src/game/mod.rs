@@ -2,6 +2,7 @@
 //!
 //! It reads no clock and opens no socket, so tests run it on virtual time.
 
+mod interest;
 mod queue;
 mod view;
 mod vista;

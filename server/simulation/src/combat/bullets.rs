@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 use ravelin_shared::angle::lift;
 use ravelin_shared::content::{Bullet, Side};
 use ravelin_shared::ids::{ActorId, BulletId};
-use ravelin_shared::level::Geometry;
+use ravelin_shared::level::{Geometry, Walls};
 use ravelin_shared::time::{TICK_SECONDS, Tick, Ticks};
 
 use super::acts::Attackers;
@@ -15,7 +15,7 @@ use crate::crowd::Crowd;
 use crate::events::{Event, Events};
 use crate::{Now, Stage};
 
-/// One sweep through the level clears this much of a flight.
+/// One look at the level serves this much of a flight.
 const LOOK_AHEAD: Ticks = Ticks(6);
 /// The part of its speed along a surface that a bullet keeps in a bounce.
 const GRIP: f32 = 0.55;
@@ -37,8 +37,8 @@ pub struct Flight {
     /// Who threw it. Once it has come to rest it is nobody's, and harmless.
     thrower: Option<(ActorId, Side)>,
     expires: Tick,
-    /// How long it is known to meet no wall.
-    clear_for: Ticks,
+    /// What it may meet, and for how much longer that holds.
+    ahead: (Walls, Ticks),
 }
 
 impl Flight {
@@ -47,24 +47,16 @@ impl Flight {
     }
 
     fn advance(&mut self, bullet: &Bullet, gravity: f32, geometry: &Geometry) {
-        if self.clear_for == Ticks(0) {
+        if self.ahead.1 == Ticks(0) {
             let seconds = LOOK_AHEAD.seconds();
-            let (end, bulge) =
-                (self.position_after(seconds, gravity), gravity * seconds * seconds / 8.0);
-            let is_clear =
-                geometry.cast_sphere(self.position, end, bullet.radius + bulge).is_none()
-                    && geometry.is_clear_of(self.position, bullet.radius + bulge);
-            self.clear_for = if is_clear { LOOK_AHEAD } else { Ticks(0) };
+            let margin = bullet.radius + gravity * seconds * seconds / 8.0;
+            let end = self.position_after(seconds, gravity);
+            self.ahead = (geometry.walls_along(self.position, end, margin), LOOK_AHEAD);
         }
         let end = self.position_after(TICK_SECONDS, gravity);
         self.velocity.y -= gravity * TICK_SECONDS;
-        let impact = match self.clear_for.0.checked_sub(1) {
-            Some(left) => {
-                self.clear_for = Ticks(left);
-                None
-            }
-            None => geometry.cast_sphere(self.position, end, bullet.radius),
-        };
+        let impact = self.ahead.0.cast_ball(self.position, end, bullet.radius);
+        self.ahead.1 = Ticks(if impact.is_some() { 0 } else { self.ahead.1.0 - 1 });
         let Some(impact) = impact else {
             self.position = end;
             return;
@@ -108,7 +100,8 @@ pub fn release(
             motion.position + Vec3::Y * kind.height / 2.0,
             motion.position + command.yaw.rotation() * throw.muzzle,
         );
-        let position = match stage.level.geometry.cast_sphere(chest, hand, bullet.radius) {
+        let walls = stage.level.geometry.walls_along(chest, hand, bullet.radius);
+        let position = match walls.cast_ball(chest, hand, bullet.radius) {
             Some(impact) => chest.lerp(hand, impact.share) + impact.normal * CLEARANCE,
             None => hand,
         };
@@ -129,7 +122,7 @@ pub fn release(
             velocity,
             thrower,
             expires,
-            clear_for: Ticks(0),
+            ahead: Default::default(),
         });
         events.0.push(Event::Projectile { source: figure.id });
         false
