@@ -136,7 +136,7 @@ impl Scene {
             slot,
             id: from.id,
             kind: from.kind,
-            position: from.course(self.gravity).position_at(moment),
+            position: from.position_at(moment, self.gravity),
             velocity: from.velocity(),
             yaw: from.look.yaw(),
             pitch: from.look.pitch(),
@@ -148,9 +148,10 @@ impl Scene {
         else {
             return sighting;
         };
-        let share = moment.since(self.from_tick) / to.tick.since(self.from_tick).max(1) as f32;
-        let (share, end) = (share.clamp(0.0, 1.0), to.position_at(to.tick, self.gravity));
-        if end.distance(from.position_at(to.tick, self.gravity)) < TELEPORT {
+        let to_tick = self.waiting.front().map_or(self.from_tick, |arrival| arrival.tick);
+        let share = moment.since(self.from_tick) / to_tick.since(self.from_tick).max(1) as f32;
+        let (share, end) = (share.clamp(0.0, 1.0), to.position_at(to_tick, self.gravity));
+        if end.distance(from.position_at(to_tick, self.gravity)) < TELEPORT {
             sighting.position = from.position_at(self.from_tick, self.gravity).lerp(end, share);
             sighting.yaw = sighting.yaw.lerp(to.look.yaw(), share);
         }

@@ -18,6 +18,10 @@ use ravelin_shared::navigation::Baked;
 use ravelin_simulation::{Options, Simulation};
 use tracing::info;
 
+/// A tick makes thousands of small allocations, on which the system's allocator is slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const MAX_SCRIPT_BYTES: usize = 16 << 20;
 
 /// Hosts a Ravelin match.

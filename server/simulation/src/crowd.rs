@@ -6,17 +6,22 @@ use ravelin_shared::content::Side;
 use ravelin_shared::hull::Hull;
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::level::{Cells, Lattice};
-use ravelin_shared::time::{Moment, Tick};
+use ravelin_shared::time::{Moment, Tick, Ticks};
 
 use crate::actors::{Actors, Body, Dead, Figure};
 use crate::schedule::Step;
 use crate::{Now, Stage};
 
+/// Positions are kept this far apart. Clients see them no closer together.
+const FRAME_PERIOD: Ticks = Ticks(3);
+
 pub fn plugin(world: &mut World, schedule: &mut Schedule) {
     let content = &world.resource::<Stage>().content;
     let max_radius = content.characters.iter().map(|kind| kind.radius).fold(0.0, f32::max);
-    let history = vec![Vec::new(); content.rules.max_rewind.0 as usize + 1];
-    world.insert_resource(Crowd { max_radius, history, ..Crowd::default() });
+    let history =
+        vec![Frame::default(); content.rules.max_rewind.0.div_ceil(FRAME_PERIOD.0) as usize + 1];
+    let max_rewind = content.rules.max_rewind;
+    world.insert_resource(Crowd { max_radius, max_rewind, history, ..Crowd::default() });
     let is_stale = |crowd: Res<Crowd>| crowd.is_stale;
     schedule
         .add_systems((survey.run_if(is_stale).in_set(Step::Prepare), survey.in_set(Step::Survey)));
@@ -26,6 +31,22 @@ pub fn plugin(world: &mut World, schedule: &mut Schedule) {
 pub struct Member {
     pub id: ActorId,
     pub hull: Hull,
+}
+
+/// Where the living were on one tick, by index. It is small, because it passes through the cache.
+#[derive(Clone, Default)]
+struct Frame {
+    tick: Tick,
+    feet: Vec<(ActorId, Vec3)>,
+}
+
+impl Frame {
+    fn feet_of(&self, id: ActorId) -> Option<Vec3> {
+        self.feet
+            .get(id.index())
+            .filter(|(known, feet)| *known == id && feet.is_finite())
+            .map(|it| it.1)
+    }
 }
 
 #[derive(Resource, Default)]
@@ -38,16 +59,30 @@ pub struct Crowd {
     unfiled: [Vec<Member>; 2],
     /// Those who died so lately that a shooter may have seen them alive.
     fallen: Vec<(Side, Member)>,
-    /// The living by index, for each of the last few ticks. The newest is first.
-    history: Vec<Vec<Option<Member>>>,
-    newest: Tick,
+    /// The living, by index.
+    present: Vec<Option<Member>>,
+    now: Tick,
+    /// The newest is first.
+    history: Vec<Frame>,
+    max_rewind: Ticks,
 }
 
 impl Crowd {
     /// Everyone on a side whose body comes within `radius` over the ground, and some more.
     #[inline]
     pub fn around(&self, side: Side, point: Vec3, radius: f32) -> impl Iterator<Item = &Member> {
-        self.sides[side as usize].around(point.xz(), radius + self.max_radius)
+        self.rows_around(side, point, radius).flatten()
+    }
+
+    /// The same in slices, for loops that must be tight.
+    #[inline]
+    pub fn rows_around(
+        &self,
+        side: Side,
+        point: Vec3,
+        radius: f32,
+    ) -> impl Iterator<Item = &[Member]> {
+        self.sides[side as usize].rows_around(point.xz(), radius + self.max_radius)
     }
 
     pub fn everyone_around(&self, point: Vec3, radius: f32) -> impl Iterator<Item = &Member> {
@@ -70,25 +105,34 @@ impl Crowd {
     /// `None` unless the character was alive after the last move.
     #[inline]
     pub fn hull_of(&self, id: ActorId) -> Option<Hull> {
-        self.hull_ago(id, 0)
-    }
-
-    #[inline]
-    fn hull_ago(&self, id: ActorId, ticks: usize) -> Option<Hull> {
-        let member = (*self.history.get(ticks)?.get(id.index())?)?;
-        (member.id == id).then_some(member.hull)
+        (*self.present.get(id.index())?).filter(|member| member.id == id).map(|member| member.hull)
     }
 
     /// How many ticks back a moment is, within what the rules allow.
     pub fn rewind_to(&self, moment: Moment) -> f32 {
-        (-moment.since(self.newest)).clamp(0.0, (self.history.len() - 1) as f32)
+        (-moment.since(self.now)).clamp(0.0, self.max_rewind.0 as f32)
     }
 
     /// `None` unless the character was alive then.
-    pub fn hull_rewound(&self, id: ActorId, ticks: f32) -> Option<Hull> {
-        let earlier = self.hull_ago(id, ticks.ceil() as usize)?;
-        let later = self.hull_ago(id, ticks as usize).unwrap_or(earlier);
-        Some(Hull { feet: later.feet.lerp(earlier.feet, ticks.fract()), ..earlier })
+    pub fn hull_rewound(&self, member: &Member, ticks: f32) -> Option<Hull> {
+        let past = self
+            .history
+            .iter()
+            .map(|frame| (self.now.since(frame.tick) as f32, frame.feet_of(member.id)));
+        let mut later = (0.0, self.hull_of(member.id).map(|hull| hull.feet));
+        for (age, feet) in past {
+            if age > ticks {
+                let feet = match (later.1, feet) {
+                    (Some(after), Some(before)) => {
+                        after.lerp(before, (ticks - later.0) / (age - later.0))
+                    }
+                    (after, before) => after.or(before.filter(|_| ticks > later.0))?,
+                };
+                return Some(Hull { feet, ..member.hull });
+            }
+            later = (age, feet);
+        }
+        Some(Hull { feet: later.1?, ..member.hull })
     }
 }
 
@@ -101,10 +145,7 @@ fn survey(
     let (crowd, content) = (&mut *crowd, &*stage.content);
     let member =
         |figure: &Figure, body: &Body| Member { id: figure.id, hull: body.hull(figure, content) };
-    if std::mem::replace(&mut crowd.newest, now.0) != now.0 {
-        crowd.history.rotate_right(1);
-    }
-    let by_index = &mut crowd.history[0];
+    let by_index = &mut crowd.present;
     by_index.clear();
     by_index.resize(actors.span(), None);
     living.iter().for_each(|(figure, body)| {
@@ -112,6 +153,16 @@ fn survey(
         by_index[figure.id.index()] = Some(member);
         crowd.unfiled[content[figure.kind].side as usize].push(member);
     });
+
+    crowd.now = now.0;
+    if now.0.has_reached(crowd.history[0].tick + FRAME_PERIOD) {
+        crowd.history.rotate_right(1);
+        let Frame { tick, feet } = &mut crowd.history[0];
+        *tick = now.0;
+        feet.clear();
+        let nobody = (ActorId::default(), Vec3::NAN);
+        feet.extend(by_index.iter().map(|it| it.map_or(nobody, |it| (it.id, it.hull.feet))));
+    }
 
     let (low, high) = stage.level.geometry.bounds();
     for (cells, members) in crowd.sides.iter_mut().zip(&mut crowd.unfiled) {

@@ -34,21 +34,19 @@ pub struct Hero {
 #[derive(Component, Default)]
 pub struct Player(pub Vec<Command>);
 
-/// The safest of a few places, so that nobody appears inside a monster or another player.
+/// At the level's spawn if that is on walkable ground, and clear of others where there is room.
 fn entrance(stage: &Stage, crowd: &Crowd, random: &mut fastrand::Rng) -> Vec3 {
-    const TRIES: usize = 8;
-    const ENOUGH_ROOM: f32 = 8.0;
+    const ROOM: f32 = 2.5;
     let (plan, mesh) = (&stage.level.plan, &stage.mesh);
-    let candidates = (0..TRIES).map(|_| {
+    spawn::roomiest(ROOM, || {
         let near_spawn = mesh.locate(spawn::scatter(plan.spawn, plan.spawn_radius, random));
         let place = near_spawn
             .filter(|place| !stage.options.spreads_players && mesh.is_on_mainland(*place));
         let feet = mesh.feet_at(place.unwrap_or_else(|| mesh.random_place(random)));
         let distances =
-            crowd.everyone_around(feet, ENOUGH_ROOM).map(|other| other.hull.feet.distance(feet));
-        (feet, distances.fold(ENOUGH_ROOM, f32::min))
-    });
-    candidates.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there is at least one try").0
+            crowd.everyone_around(feet, ROOM).map(|other| other.hull.feet.distance(feet));
+        (feet, distances.fold(ROOM, f32::min))
+    })
 }
 
 fn respawn(

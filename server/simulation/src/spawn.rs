@@ -66,6 +66,19 @@ pub fn scatter(centre: Vec3, radius: f32, random: &mut fastrand::Rng) -> Vec3 {
         + lift(Yaw::from_radians(random.f32() * TAU).forward() * radius * random.f32().sqrt(), 0.0)
 }
 
+/// The first of a few candidates that has `enough` room, or else the one that has most.
+pub fn roomiest<T>(enough: f32, mut candidate: impl FnMut() -> (T, f32)) -> T {
+    const TRIES: usize = 8;
+    let mut best = candidate();
+    for _ in 1..TRIES {
+        if best.1 >= enough {
+            break;
+        }
+        best = std::cmp::max_by(best, candidate(), |a, b| a.1.total_cmp(&b.1));
+    }
+    best.0
+}
+
 pub fn character(
     world: &mut World,
     kind: CharacterId,

@@ -1,18 +1,15 @@
-//! Who is in one client's view, and whose news is worth the bytes.
-//!
-//! The client carries each actor on along its last track. The server does the same, and sends a new
-//! track when the two have drifted further apart than the eye would forgive at that distance.
+//! Who is in one client's view, and which of them it needs news of.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use glam::{Vec2, Vec3Swizzles};
-use ravelin_shared::content::Character;
 use ravelin_shared::ids::ActorId;
-use ravelin_shared::protocol::ledger::{Change, Ledger, Slot};
-use ravelin_shared::protocol::look::Look;
-use ravelin_shared::protocol::snapshot::{MAX_NEAR, NEAR, Own};
-use ravelin_shared::protocol::track::Course;
+use ravelin_shared::protocol::ledger::{Change, Slot, Table};
+use ravelin_shared::protocol::snapshot::{MAX_NEAR, Own};
 use ravelin_shared::time::{Tick, Ticks};
 
-use super::vista::{Marker, Vista};
+use super::vista::{Marker, Range, Vista};
 
 /// In metres past an actor's view distance. The first gives news time to arrive, and the gap to
 /// the second keeps an actor on the edge from coming and going.
@@ -20,17 +17,8 @@ const ENTER_MARGIN: f32 = 4.0;
 const LEAVE_MARGIN: f32 = 6.0;
 /// Nothing on foot crosses the margin in this time. Between scans, only arrivals are looked for.
 const SCAN_PERIOD: Ticks = Ticks(9);
-/// The client is a little ahead of where the server has it, so "near" reaches a little further.
-const NEAR_REACH: f32 = NEAR + 2.0;
+/// A client ranks its neighbours a little differently, so a few more are served than must be.
 const NEAR_COUNT: usize = MAX_NEAR + MAX_NEAR / 10;
-/// How far off course an actor may be, in metres: when near, and at the view distance.
-const TOLERANCE: (f32, f32) = (0.045, 0.3);
-
-pub struct News {
-    pub change: Change,
-    /// From 1 upwards. It grows while news waits, so that none waits for ever.
-    pub urgency: f32,
-}
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum State {
@@ -47,31 +35,50 @@ enum State {
 struct Entry {
     actor: ActorId,
     state: State,
-    is_moving: bool,
-    /// When the client was last told of the slot, and what.
+    /// When the client was last told of the slot.
     told: Tick,
-    course: Course,
-    look: Look,
+    /// Of the track that it was told.
+    revision: Tick,
 }
 
-/// An entry that may need news.
-#[derive(Clone, Copy, Default)]
+/// How an entry compares with the truth.
+#[derive(Clone, Copy)]
 struct Gauge {
-    slot: u16,
+    distance_squared: f32,
     is_gone: bool,
+    is_outdated: bool,
     is_near_mover: bool,
-    distance: f32,
-    urgency: f32,
+}
+
+impl Entry {
+    /// This runs for every actor in every view, so it has no branches.
+    #[inline(always)]
+    fn gauge(&self, vista: &Vista, viewer: Vec2) -> Gauge {
+        let brief = &vista.briefs[self.actor.index()];
+        let distance_squared = brief.marker.point.distance_squared(viewer);
+        let range = Range::at(distance_squared);
+        Gauge {
+            distance_squared,
+            is_gone: (brief.marker.id != self.actor)
+                | !brief.marker.is_seen(distance_squared, LEAVE_MARGIN),
+            is_outdated: (self.state != State::Told) | (brief.revision(range) != self.revision),
+            is_near_mover: brief.is_moving & (range == Range::NEAR),
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Interest {
+    viewer: Vec2,
     entries: Vec<Entry>,
-    free: Vec<Slot>,
+    /// Low slots go first, since gaps between slots cost bits and time.
+    free: BinaryHeap<Reverse<Slot>>,
     /// By actor index: the tag of the actor that has a slot, or zero.
     seated: Vec<u8>,
     /// The client's count of placings at the last scan, and when that was.
     scanned: Option<(u8, Tick)>,
+    /// The squared distance within which a moving actor is in every snapshot. A crowd shortens it.
+    near_limit: f32,
 }
 
 /// Tells an actor from the last few that had its index.
@@ -82,108 +89,128 @@ fn tag(id: ActorId) -> u8 {
 
 impl Interest {
     /// Everything worth telling, in rising order of slot.
-    pub fn gather(&mut self, vista: &Vista, own: &Own, ledger: &Ledger) -> Vec<News> {
+    pub fn gather(&mut self, vista: &Vista, own: &Own) -> Vec<Change> {
+        self.viewer = own.motion.position.xz();
+        if self.scanned.take_if(|(placings, _)| *placings != own.placings).is_some() {
+            // The new view gets the old one's slots.
+            let gone = self.gauge_all(vista).into_iter().filter(|(_, gauge)| gauge.is_gone);
+            gone.for_each(|(slot, _)| self.vacate(slot));
+        }
         self.seat_newcomers(vista, own);
-        let gauges = self.gauge_all(vista, own.motion.position.xz());
-        let near_limit = near_limit(&gauges);
+        let gauges = self.gauge_all(vista);
+        self.near_limit = near_limit(&gauges);
 
         let mut news = Vec::with_capacity(gauges.len());
-        for Gauge { slot, is_gone, is_near_mover, distance, urgency } in gauges {
-            let (slot, entry) = (Slot(slot), &mut self.entries[usize::from(slot)]);
-            if is_gone && matches!(entry.state, State::Untold | State::Told) {
-                let seated = &mut self.seated[entry.actor.index()];
-                *seated = if *seated == tag(entry.actor) { 0 } else { *seated };
-                entry.state = State::Vacated;
-                self.free.push(slot);
+        for (slot, gauge) in gauges {
+            if gauge.is_gone {
+                self.vacate(slot);
             }
-            let is_due = is_near_mover && distance <= near_limit;
-            let (track, urgency) = match entry.state {
-                State::Empty => continue,
-                State::Vacated => (None, 100.0),
-                State::Untold => {
-                    (vista.track(entry.actor), 4.0 + (200.0 / (distance + 1.0)).powi(2))
-                }
-                State::Told if is_due && urgency < 1.0 && ledger.base().has_reached(entry.told) => {
-                    (ledger.settled().get(slot).copied(), f32::INFINITY)
-                }
-                State::Told if is_due => (vista.track(entry.actor), f32::INFINITY),
-                State::Told if urgency >= 1.0 => (vista.track(entry.actor), urgency),
-                State::Told => continue,
-            };
-            news.push(News { change: Change { slot, track }, urgency });
+            let entry = &self.entries[slot.index()];
+            if entry.state == State::Vacated {
+                news.push(Change { slot, track: None });
+            } else if gauge.is_outdated | (gauge.distance_squared <= self.near_limit) {
+                news.push(Change {
+                    slot,
+                    track: vista.track(entry.actor, Range::at(gauge.distance_squared)),
+                });
+            }
         }
         news
     }
 
-    /// This runs for every actor in every view, so it has no branch that depends on the actor.
-    fn gauge_all(&self, vista: &Vista, viewer: Vec2) -> Vec<Gauge> {
-        let (mut gauges, mut count) = (vec![Gauge::default(); self.entries.len()], 0);
-        for (slot, entry) in self.entries.iter().enumerate() {
-            let brief = &vista.briefs[entry.actor.index()];
-            let distance = brief.position.xz().distance(viewer);
-            let is_gone = (brief.id != entry.actor)
-                | (brief.seen_from == 0.0)
-                | (distance > brief.seen_from + LEAVE_MARGIN);
-            let is_near_mover = entry.is_moving & (distance <= NEAR_REACH) & !is_gone;
-
-            let farness = ((distance - NEAR_REACH)
-                * (Character::VIEW_DISTANCE - NEAR_REACH).recip())
-            .clamp(0.0, 1.0);
-            let tolerance = TOLERANCE.0 + (TOLERANCE.1 - TOLERANCE.0) * farness;
-            let drift =
-                entry.course.position_at(vista.tick.into()).distance_squared(brief.position);
-            let looks_different = brief.look.differs_from(&entry.look, 1 + (farness * 8.0) as u8);
-            let staleness = 1.0 + vista.tick.since(entry.told) as f32 * 0.1;
-            let urgency =
-                drift / (tolerance * tolerance) + f32::from(u8::from(looks_different)) * staleness;
-
-            gauges[count] = Gauge { slot: slot as u16, is_gone, is_near_mover, distance, urgency };
-            let is_of_note =
-                is_gone | is_near_mover | (urgency >= 1.0) | (entry.state != State::Told);
-            count += usize::from(is_of_note & (entry.state != State::Empty));
+    fn vacate(&mut self, slot: Slot) {
+        let entry = &mut self.entries[slot.index()];
+        if matches!(entry.state, State::Untold | State::Told) {
+            let seated = &mut self.seated[entry.actor.index()];
+            *seated = if *seated == tag(entry.actor) { 0 } else { *seated };
+            entry.state = State::Vacated;
+            self.free.push(Reverse(slot));
         }
-        gauges.truncate(count);
+    }
+
+    /// The entries that may need news. They are marked first, as a branch on each would mispredict.
+    fn gauge_all(&self, vista: &Vista) -> Vec<(Slot, Gauge)> {
+        let used = self
+            .entries
+            .iter()
+            .rposition(|entry| entry.state != State::Empty)
+            .map_or(0, |last| last + 1);
+        let mut gauges = Vec::with_capacity(used / 2);
+        for (first, block) in (0..).step_by(64).zip(self.entries[..used].chunks(64)) {
+            let mut marks = block.iter().rfold(0u64, |marks, entry| {
+                let gauge = entry.gauge(vista, self.viewer);
+                let is_of_note = gauge.is_gone | gauge.is_outdated | gauge.is_near_mover;
+                marks << 1 | u64::from(is_of_note & (entry.state != State::Empty))
+            });
+            while marks != 0 {
+                let place = marks.trailing_zeros() as usize;
+                gauges.push((Slot((first + place) as u16), block[place].gauge(vista, self.viewer)));
+                marks &= marks - 1;
+            }
+        }
         gauges
     }
 
     fn seat_newcomers(&mut self, vista: &Vista, own: &Own) {
-        let (viewer, mut newcomers) = (own.motion.position.xz(), Vec::new());
+        let mut newcomers = Vec::new();
         self.seated.resize(vista.briefs.len(), 0);
-        let consider = |&Marker { id, point, seen_from }: &Marker| {
-            let is_in_view = point.distance_squared(viewer) <= (seen_from + ENTER_MARGIN).powi(2);
-            if is_in_view & (self.seated[id.index()] != tag(id)) {
-                newcomers.push(id);
+        let consider = |marker: &Marker| {
+            let is_in_view =
+                marker.is_seen(marker.point.distance_squared(self.viewer), ENTER_MARGIN);
+            if is_in_view & (self.seated[marker.id.index()] != tag(marker.id)) {
+                self.seated[marker.id.index()] = tag(marker.id);
+                newcomers.push(marker.id);
             }
         };
-        let is_recent =
-            |(placings, at)| placings == own.placings && !vista.tick.has_reached(at + SCAN_PERIOD);
-        if self.scanned.is_some_and(is_recent) {
-            vista.arrivals.iter().for_each(consider);
+        if self.scanned.is_some_and(|(_, at)| !vista.tick.has_reached(at + SCAN_PERIOD)) {
+            vista.arrivals().for_each(consider);
         } else {
             self.scanned = Some((own.placings, vista.tick));
-            vista.around(viewer, ENTER_MARGIN).for_each(consider);
+            vista.around(self.viewer, ENTER_MARGIN).for_each(consider);
         }
 
-        // Low slots go first, since gaps between slots cost bits.
-        self.free.sort_unstable_by(|a, b| b.cmp(a));
         for actor in newcomers.into_iter().filter(|id| *id != own.id) {
             if self.free.is_empty() && self.entries.len() < Slot::COUNT {
-                self.free.push(Slot(self.entries.len() as u16));
+                self.free.push(Reverse(Slot(self.entries.len() as u16)));
                 self.entries.push(Entry::default());
             }
-            let Some(slot) = self.free.pop() else { return };
-            self.entries[slot.index()] = Entry { actor, state: State::Untold, ..Entry::default() };
-            self.seated[actor.index()] = tag(actor);
+            match self.free.pop() {
+                Some(Reverse(slot)) => {
+                    self.entries[slot.index()] =
+                        Entry { actor, state: State::Untold, told: vista.tick, ..Entry::default() }
+                }
+                None => self.seated[actor.index()] = 0,
+            }
         }
     }
 
-    pub fn note_sent(&mut self, changes: &[Change], vista: &Vista) {
+    /// Ranks news when not all of it fits. It grows while news waits, so that none waits for ever.
+    pub fn urgency(&self, change: &Change, vista: &Vista, settled: &Table) -> f32 {
+        let (entry, Some(track)) = (&self.entries[change.slot.index()], &change.track) else {
+            return 30.0;
+        };
+        let gauge = entry.gauge(vista, self.viewer);
+        let waited = vista.tick.since(entry.told) as f32 / 20.0;
+        match settled.get(change.slot).filter(|known| known.id == track.id) {
+            None if entry.state == State::Untold => {
+                waited + 2.0 + 200.0 / (gauge.distance_squared.sqrt() + 1.0)
+            }
+            _ if gauge.is_near_mover && gauge.distance_squared <= self.near_limit => f32::INFINITY,
+            None => waited,
+            Some(known) => {
+                let [believed, real] =
+                    [known, track].map(|it| it.position_at(vista.tick, vista.gravity));
+                waited + believed.distance(real) / Range::at(gauge.distance_squared).tolerance()
+            }
+        }
+    }
+
+    pub fn note_sent(&mut self, changes: &[Change], tick: Tick) {
         for change in changes {
             let entry = &mut self.entries[change.slot.index()];
-            (entry.told, entry.state) = (vista.tick, State::Empty);
+            (entry.told, entry.state) = (tick, State::Empty);
             if let Some(track) = &change.track {
-                (entry.state, entry.look) = (State::Told, track.look);
-                (entry.course, entry.is_moving) = (track.course(vista.gravity), track.is_moving());
+                (entry.state, entry.revision) = (State::Told, track.tick);
             }
         }
     }
@@ -201,12 +228,11 @@ impl Interest {
     }
 }
 
-/// How near a moving actor must be to be in every snapshot. In a crowd it is less than usual.
-fn near_limit(gauges: &[Gauge]) -> f32 {
-    let near = gauges.iter().filter(|gauge| gauge.is_near_mover);
+fn near_limit(gauges: &[(Slot, Gauge)]) -> f32 {
+    let near = gauges.iter().filter(|(_, gauge)| gauge.is_near_mover);
     if near.clone().count() <= NEAR_COUNT {
-        return NEAR_REACH;
+        return f32::INFINITY;
     }
-    let mut distances: Vec<f32> = near.map(|gauge| gauge.distance).collect();
+    let mut distances: Vec<f32> = near.map(|(_, gauge)| gauge.distance_squared).collect();
     *distances.select_nth_unstable_by(NEAR_COUNT, f32::total_cmp).1
 }

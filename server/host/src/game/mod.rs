@@ -15,6 +15,7 @@ use bevy_tasks::{ComputeTaskPool, ParallelSliceMut};
 use queue::Queue;
 use ravelin_net::wire::Wire;
 use ravelin_net::{Event as NetEvent, PeerId, Server};
+use ravelin_shared::content::Character;
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::protocol::audit::Truth;
 use ravelin_shared::protocol::commands::Commands;
@@ -156,6 +157,11 @@ impl Game {
         if due.is_empty() {
             return;
         }
+        // Neighbours see the same actors, which are then still in the cache.
+        due.sort_by_key(|(_, own, _)| {
+            let cell = (own.motion.position / Character::VIEW_DISTANCE).as_ivec3();
+            (cell.z, cell.x)
+        });
         self.vista.refresh(&mut self.simulation);
         let write = |_, clients: &mut [(PeerId, Own, &mut Client)]| -> Vec<_> {
             let each = clients.iter_mut();
@@ -182,9 +188,10 @@ impl Game {
     }
 
     pub fn truth(&mut self) -> Truth {
-        self.vista.refresh(&mut self.simulation);
-        let actors = self.vista.sights.iter().flatten().map(|sight| (sight.id, sight.position));
-        Truth { tick: self.vista.tick, actors: actors.collect() }
+        let mut sights = Vec::new();
+        self.simulation.survey(&mut sights);
+        let actors = sights.iter().flatten().map(|sight| (sight.id, sight.position));
+        Truth { tick: self.simulation.now(), actors: actors.collect() }
     }
 
     /// Tells the players that the server has stopped.

@@ -1,11 +1,13 @@
 //! Writes one client's snapshots, and keeps track of which of them arrived.
 
+use std::cmp::Reverse;
+
 use ravelin_shared::protocol::commands::CommandNumber;
 use ravelin_shared::protocol::ledger::{Change, Ledger, Receipt};
 use ravelin_shared::protocol::snapshot::{Header, Own, SNAPSHOT_INTERVAL, SnapshotWriter};
 use ravelin_shared::time::Tick;
 
-use super::interest::{Interest, News};
+use super::interest::Interest;
 use super::vista::Vista;
 
 /// A slot's number takes about this many bits.
@@ -29,18 +31,11 @@ struct Books {
 impl View {
     pub fn acknowledge(&mut self, receipt: Receipt) {
         let Some(books) = &mut self.books else { return };
-        let is_fresh = receipt.newest.since(books.ledger.base()) > 0
-            && books.last_sent.has_reached(receipt.newest);
-        if !is_fresh {
-            return;
+        if receipt.newest.since(books.receipt.newest) > 0
+            && books.last_sent.has_reached(receipt.newest)
+        {
+            books.receipt = receipt;
         }
-        books.receipt = receipt;
-        books.ledger.settle(receipt.newest, |tick, changes| {
-            if !receipt.includes(tick) {
-                self.interest.note_lost(changes, tick);
-            }
-            receipt.includes(tick)
-        });
     }
 
     pub fn snapshot(&mut self, vista: &Vista, own: Own, last_command: CommandNumber) -> Vec<u8> {
@@ -49,18 +44,22 @@ impl View {
             let receipt = Receipt { base: before, newest: before, arrived: 0 };
             Books { ledger: Ledger::new(before), receipt, last_sent: tick }
         });
+        ledger.settle(receipt.newest, |tick, changes| {
+            if !receipt.includes(tick) {
+                self.interest.note_lost(changes, tick);
+            }
+            receipt.includes(tick)
+        });
         // After a long silence nothing is sent that a receipt could not vouch for.
-        let news = if receipt.reaches(tick) {
-            self.interest.gather(vista, &own, ledger)
-        } else {
-            Vec::new()
-        };
+        let news =
+            if receipt.reaches(tick) { self.interest.gather(vista, &own) } else { Vec::new() };
 
         let header = Header { tick, base_age: tick.since(ledger.base()) as u32, last_command, own };
-        let (snapshot, changes) = write_most_urgent(&news, || {
-            SnapshotWriter::new(&header, ledger.settled(), vista.gravity)
-        });
-        self.interest.note_sent(&changes, vista);
+        ledger.settled().warm(&news);
+        let urgency = |change: &Change| self.interest.urgency(change, vista, ledger.settled());
+        let writer = || SnapshotWriter::new(&header, ledger.settled(), vista.gravity);
+        let (snapshot, changes) = write_most_urgent(news, urgency, writer);
+        self.interest.note_sent(&changes, tick);
         ledger.record(tick, changes);
         *last_sent = tick;
         snapshot
@@ -69,40 +68,39 @@ impl View {
 
 /// Returns a snapshot, and the changes that it holds.
 fn write_most_urgent<'a>(
-    news: &[News],
+    news: Vec<Change>,
+    urgency: impl Fn(&Change) -> f32,
     writer: impl Fn() -> SnapshotWriter<'a>,
 ) -> (Vec<u8>, Vec<Change>) {
     // Says how many fitted, unless all did.
-    let write = |changes: Vec<Change>| {
+    let write = |changes: &[Change]| {
         let mut writer = writer();
-        match changes.iter().position(|change| !writer.push(change)) {
-            None => Ok((writer.finish(), changes)),
-            Some(fitted) => Err(fitted),
-        }
+        changes.iter().position(|change| !writer.push(change)).map_or(Ok(writer.finish()), Err)
     };
     if news.len() <= MAX_CHANGES
-        && let Ok(all) = write(news.iter().map(|it| it.change).collect())
+        && let Ok(snapshot) = write(&news)
     {
-        return all;
+        return (snapshot, news);
     }
 
-    let mut ranked: Vec<(u32, u32)> =
-        (0..).zip(news).map(|(index, it)| (!it.urgency.to_bits(), index)).collect();
+    // The bits of a positive number sort as the number does.
+    let mut ranked: Vec<_> =
+        news.iter().map(|it| Reverse(urgency(it).to_bits())).zip(0u32..).collect();
     ranked.sort_unstable();
     let mut scales = writer();
     let mut room = Some(scales.spare_bits());
     let fitting = ranked.iter().take_while(|(_, index)| {
-        room = room.and_then(|room| {
-            room.checked_sub(scales.cost_of(&news[*index as usize].change) + SLOT_BITS)
-        });
+        room = room
+            .and_then(|room| room.checked_sub(scales.cost_of(&news[*index as usize]) + SLOT_BITS));
         room.is_some()
     });
     let mut count = fitting.count();
     loop {
         let mut chosen: Vec<u32> = ranked[..count].iter().map(|(_, index)| *index).collect();
         chosen.sort_unstable();
-        match write(chosen.iter().map(|index| news[*index as usize].change).collect()) {
-            Ok(most) => return most,
+        let changes: Vec<Change> = chosen.iter().map(|index| news[*index as usize]).collect();
+        match write(&changes) {
+            Ok(snapshot) => return (snapshot, changes),
             // Slots that are far apart take more bits than was allowed for.
             Err(fitted) => count = fitted,
         }

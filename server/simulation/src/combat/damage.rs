@@ -10,7 +10,7 @@ use ravelin_shared::pose::Act;
 use super::Acting;
 use crate::actors::{Actors, Body, Dead, Figure};
 use crate::events::{Event, Events};
-use crate::monsters::Mind;
+use crate::monsters::{Attention, Mind};
 use crate::players::{Hero, Player};
 use crate::{Now, Simulation, Stage};
 
@@ -61,7 +61,13 @@ pub fn apply_hits(
     mut commands: Commands,
     (stage, now, actors): (Res<Stage>, Res<Now>, Res<Actors>),
     (mut hits, mut events): (ResMut<Hits>, ResMut<Events>),
-    mut victims: Query<(&Figure, &mut Vitals, &mut Body, &mut Acting, Option<&mut Mind>)>,
+    mut victims: Query<(
+        &Figure,
+        &mut Vitals,
+        &mut Body,
+        &mut Acting,
+        Option<(&mut Mind, &mut Attention)>,
+    )>,
     figures: Query<&Figure>,
     mut heroes: Query<&mut Hero>,
 ) {
@@ -94,8 +100,8 @@ pub fn apply_hits(
             if !acting.is_attacking(kind, now) {
                 acting.begin(Act::Hurt, now);
             }
-            if let (Some(mut mind), Some(enemy)) = (mind, enemy) {
-                mind.provoke(enemy.id, now);
+            if let (Some((mut mind, mut attention)), Some(enemy)) = (mind, enemy) {
+                mind.provoke(enemy.id, &mut attention, now);
             }
             continue;
         }

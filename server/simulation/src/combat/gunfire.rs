@@ -44,7 +44,7 @@ pub fn judge_shots(
             .filter(|member| member.id != shooter.id)
             .filter(|member| member.hull.cast(origin, direction, range, drift).is_some())
             .filter_map(|member| {
-                let seen = crowd.hull_rewound(member.id, rewind)?;
+                let seen = crowd.hull_rewound(member, rewind)?;
                 Some((member.id, seen.cast(origin, direction, range, 0.0)?))
             })
             .min_by(|a, b| a.1.total_cmp(&b.1));

@@ -11,9 +11,10 @@ use crate::crowd::Crowd;
 use crate::spawn::{self, Footing};
 use crate::{Dice, Stage};
 
-/// A new monster appears at least this far from the humans, in metres, if a few tries find room.
+/// A new monster appears this far from the humans, in metres, if one of a few places allows.
 const BERTH: f32 = 25.0;
-const TRIES: usize = 6;
+/// The same when all are to be spread evenly. More would sort the two sides into separate lands.
+const EVEN_BERTH: f32 = 4.0;
 
 /// One of the horde. It roams when it has no enemy.
 #[derive(Component)]
@@ -39,22 +40,14 @@ fn count_wild(wild: Query<(), (With<Mind>, With<Wild>, Without<Dead>)>) -> usize
 }
 
 fn lair(stage: &Stage, crowd: &Crowd, random: &mut fastrand::Rng) -> Place {
-    let plan = &stage.level.plan;
-    let mut best = None::<(Place, f32)>;
-    for _ in 0..TRIES {
+    let (plan, is_even) = (&stage.level.plan, stage.options.spreads_players);
+    let berth = if is_even { EVEN_BERTH } else { BERTH };
+    spawn::roomiest(berth, || {
         let place = stage.mesh.random_place(random);
         let feet = stage.mesh.feet_at(place);
-        let from_spawn = if stage.options.spreads_players {
-            BERTH
-        } else {
-            feet.distance(plan.spawn) - plan.spawn_radius
-        };
-        let humans = crowd.around(Side::Humans, feet, BERTH);
-        let room = humans.map(|human| human.hull.feet.distance(feet)).fold(from_spawn, f32::min);
-        if room >= BERTH {
-            return place;
-        }
-        best = best.filter(|(_, most)| *most > room).or(Some((place, room)));
-    }
-    best.expect("there is at least one try").0
+        let from_spawn =
+            if is_even { berth } else { feet.distance(plan.spawn) - plan.spawn_radius };
+        let humans = crowd.around(Side::Humans, feet, berth);
+        (place, humans.map(|human| human.hull.feet.distance(feet)).fold(from_spawn, f32::min))
+    })
 }

@@ -1,7 +1,7 @@
 //! A monster picks an enemy, closes in and attacks.
 //!
-//! It looks round and steers ten times a second. With an enemy it checks the range on every tick,
-//! so it stops and attacks on time.
+//! It looks round and steers ten times a second. Close to its enemy it checks the range on every
+//! tick, so it stops and attacks on time.
 
 use bevy_ecs::prelude::*;
 use glam::Vec2;
@@ -22,6 +22,20 @@ use crate::motion::Walker;
 use crate::{Arena, Now, Stage};
 
 const THINK_PERIOD: Ticks = Ticks(6);
+/// More than two characters close in on each other between thoughts, in metres.
+const CLOSING: f32 = 1.5;
+
+/// How a monster spends the ticks between its turns. It is apart from [`Mind`] so that passing over
+/// the idle reads little memory.
+#[derive(Component, Clone, Copy, Default, PartialEq)]
+pub enum Attention {
+    /// It thinks on the next tick.
+    #[default]
+    Startled,
+    /// It checks the range.
+    Watchful,
+    Lax,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mood {
@@ -33,11 +47,10 @@ pub enum Mood {
 }
 
 #[derive(Component)]
+#[require(Attention)]
 pub struct Mind {
     pub mood: Mood,
     enemy: Option<ActorId>,
-    /// It thinks on the next tick, without waiting for its turn.
-    is_startled: bool,
     has_taunted: bool,
     /// Who hurt it last, and when.
     grudge: Option<(ActorId, Tick)>,
@@ -61,20 +74,31 @@ struct Situation<'a> {
 impl Mind {
     pub fn new(random: fastrand::Rng) -> Mind {
         let (enemy, grudge, leg_ends, route) = Default::default();
-        Mind {
-            mood: Mood::Idle,
-            enemy,
-            is_startled: true,
-            has_taunted: false,
-            grudge,
-            leg_ends,
-            random,
-            route,
-        }
+        Mind { mood: Mood::Idle, enemy, has_taunted: false, grudge, leg_ends, random, route }
     }
 
-    pub fn provoke(&mut self, attacker: ActorId, now: Tick) {
-        (self.grudge, self.is_startled) = (Some((attacker, now)), true);
+    pub fn provoke(&mut self, attacker: ActorId, attention: &mut Attention, now: Tick) {
+        (self.grudge, *attention) = (Some((attacker, now)), Attention::Startled);
+    }
+
+    #[inline(never)]
+    fn decide(
+        &mut self,
+        command: &mut Command,
+        thinks: bool,
+        is_wild: bool,
+        it: &Situation,
+    ) -> Attention {
+        if thinks {
+            self.enemy = self.pick_enemy(it);
+        }
+        match self.enemy.and_then(|enemy| it.crowd.hull_of(enemy)) {
+            Some(enemy) => self.fight(command, enemy, thinks, it),
+            None => {
+                self.rest(command, is_wild, it);
+                Attention::Lax
+            }
+        }
     }
 
     /// The nearest enemy in sight, or else the one that it has a grudge against.
@@ -91,7 +115,13 @@ impl Mind {
         nearest.map(|(id, _)| id).or(self.grudge.map(|(attacker, _)| attacker))
     }
 
-    fn fight(&mut self, command: &mut Command, enemy: Hull, thinks: bool, it: &Situation) {
+    fn fight(
+        &mut self,
+        command: &mut Command,
+        enemy: Hull,
+        thinks: bool,
+        it: &Situation,
+    ) -> Attention {
         let (kind, motion) = (it.kind, &it.body.0);
         let gap = Hull::of(kind, motion.position, false).gap_to(&enemy);
         let in_range = gap <= it.monster.attack_range;
@@ -106,9 +136,17 @@ impl Mind {
         let taunt = Buttons::TAUNT.when(!std::mem::replace(&mut self.has_taunted, true));
         command.buttons = attack | taunt;
 
+        let reach = it.monster.attack_range.max(it.monster.fire_range.unwrap_or_default());
+        let may_change = (gap - it.monster.attack_range).abs() < CLOSING
+            || (gap < reach + CLOSING && it.acting.is_rested(kind, it.now + THINK_PERIOD));
+        let attention = if may_change || command.buttons != Buttons::NONE {
+            Attention::Watchful
+        } else {
+            Attention::Lax
+        };
         let mood = if in_range { Mood::Attack } else { Mood::Chase };
         if std::mem::replace(&mut self.mood, mood) == mood && !thinks && attack == Buttons::NONE {
-            return;
+            return attention;
         }
         command.look_at(enemy.middle() - motion.eyes(kind));
         let is_swinging = matches!(it.acting.current(kind, it.now), Some(Act::Swing | Act::Strike));
@@ -119,6 +157,7 @@ impl Mind {
             self.route.next_point(from, enemy.feet, stride, &it.arena.mesh, it.now) - from.point
         };
         command.move_along(heading.normalize_or_zero());
+        attention
     }
 
     fn rest(&mut self, command: &mut Command, is_wild: bool, it: &Situation) {
@@ -139,27 +178,21 @@ impl Mind {
 pub fn decide(
     (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
     mut monsters: Query<
-        ((&Figure, &Body, &Walker, &Acting, Has<Wild>), &mut Mind, &mut Orders),
+        ((&Figure, &Body, &Walker, &Acting, Has<Wild>), (&mut Attention, &mut Mind, &mut Orders)),
         Without<Dead>,
     >,
 ) {
     let (arena, crowd, now) = (&*stage.arena, &*crowd, now.0);
-    monsters.par_iter_mut().for_each(
-        |((figure, body, walker, acting, is_wild), mut mind, mut orders)| {
-            let thinks = mind.is_startled || now.is_turn_of(figure.id.index(), THINK_PERIOD);
-            if !thinks && mind.enemy.is_none() {
-                return;
-            }
-            let kind = &arena.content[figure.kind];
-            let monster = kind.monster.as_ref().expect("only a monster has a mind");
-            let it = Situation { kind, monster, body, walker, acting, arena, crowd, now };
-            if thinks {
-                (mind.enemy, mind.is_startled) = (mind.pick_enemy(&it), false);
-            }
-            match mind.enemy.and_then(|enemy| crowd.hull_of(enemy)) {
-                Some(enemy) => mind.fight(&mut orders.0, enemy, thinks, &it),
-                None => mind.rest(&mut orders.0, is_wild, &it),
-            }
-        },
-    );
+    monsters.par_iter_mut().for_each(|(facts, (mut attention, mut mind, mut orders))| {
+        let (figure, body, walker, acting, is_wild) = facts;
+        let thinks =
+            *attention == Attention::Startled || now.is_turn_of(figure.id.index(), THINK_PERIOD);
+        if !thinks && *attention == Attention::Lax {
+            return;
+        }
+        let kind = &arena.content[figure.kind];
+        let monster = kind.monster.as_ref().expect("only a monster has a mind");
+        let it = Situation { kind, monster, body, walker, acting, arena, crowd, now };
+        *attention = mind.decide(&mut orders.0, thinks, is_wild, &it);
+    });
 }

@@ -7,7 +7,7 @@ mod route;
 
 use bevy_ecs::prelude::*;
 pub use horde::replenish_horde;
-pub use mind::{Mind, Mood};
+pub use mind::{Attention, Mind, Mood};
 
 use crate::schedule::Step;
 

@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use glam::{Vec2, Vec3Swizzles};
 use ravelin_shared::angle::Yaw;
+use ravelin_shared::content::Side;
 use ravelin_shared::time::Ticks;
 
 use super::Walker;
@@ -33,13 +34,26 @@ pub fn push_apart(
             return;
         }
         let this = Member { id: figure.id, hull: body.hull(figure, &stage.content) };
-        let others = crowd.everyone_around(this.hull.feet, this.hull.radius);
-        let pushes = others.filter_map(|other| push(&this, other)).take(MAX_CONTACTS);
-        pushed.0 = pushes.sum::<Vec2>().clamp_length_max(MAX_SPEED);
+        pushed.0 = total_push(&this, &crowd).clamp_length_max(MAX_SPEED);
     });
 }
 
-#[inline]
+fn total_push(this: &Member, crowd: &Crowd) -> Vec2 {
+    let (mut total, mut contacts) = (Vec2::ZERO, 0);
+    for side in Side::BOTH {
+        for row in crowd.rows_around(side, this.hull.feet, this.hull.radius) {
+            for push in row.iter().filter_map(|other| push(this, other)) {
+                (total, contacts) = (total + push, contacts + 1);
+                if contacts == MAX_CONTACTS {
+                    return total;
+                }
+            }
+        }
+    }
+    total
+}
+
+#[inline(always)]
 fn push(this: &Member, other: &Member) -> Option<Vec2> {
     let (offset, reach) = (this.hull.feet - other.hull.feet, this.hull.radius + other.hull.radius);
     let overlaps = offset.xz().length_squared() < (reach - SLACK) * (reach - SLACK)

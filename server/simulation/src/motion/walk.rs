@@ -34,6 +34,7 @@ impl Walker {
         Walker { place, intent: Default::default(), step: Vec3::ZERO, coast: 0 }
     }
 
+    #[inline(never)]
     fn stride(
         &mut self,
         motion: &mut Motion,
