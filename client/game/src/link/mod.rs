@@ -1,0 +1,94 @@
+//! Once a frame, hands the controls to the session and takes back the world to draw.
+
+mod keeper;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+pub use keeper::{Intent, Keeper};
+use ravelin_client::{Player, Session, Sighting};
+use ravelin_shared::content::{Character, Content};
+use ravelin_shared::level::Level;
+use ravelin_shared::protocol::snapshot::Own;
+use ravelin_shared::time::Moment;
+
+use crate::failure::stop_on_error;
+
+/// The parts of a frame, in order.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Control,
+    Exchange,
+    /// The camera and the actors go where they now are.
+    Place,
+    Show,
+}
+
+/// What stays the same for the whole match.
+#[derive(Resource)]
+pub struct Stage {
+    pub content: Arc<Content>,
+    pub level: Arc<Level>,
+}
+
+impl Stage {
+    pub fn player(&self) -> &Character {
+        &self.content[self.content.player]
+    }
+}
+
+/// The world as this frame draws it.
+#[derive(Resource)]
+pub struct Seen {
+    pub player: Player,
+    pub moment: Moment,
+    pub actors: Vec<Sighting>,
+    /// The player as of the frame before.
+    pub before: Own,
+    /// Whether the player's gun has gone off since then.
+    pub has_fired: bool,
+    shots: u64,
+}
+
+#[derive(Resource, Default)]
+pub struct Wanted(pub Intent);
+
+pub fn install(app: &mut App, mut keeper: Keeper) -> anyhow::Result<()> {
+    let (stage, seen) = keeper.frame(Intent::default(), |session| {
+        let stage = Stage { content: session.content().clone(), level: session.level().clone() };
+        (stage, Seen::of(session, None))
+    })?;
+    // A session may run the task pool's jobs while it is locked. Keeping its one system on the
+    // main thread means that it is never handed the job that waits for that lock.
+    app.insert_non_send(keeper)
+        .insert_resource(stage)
+        .insert_resource(seen)
+        .init_resource::<Wanted>()
+        .configure_sets(Update, (Step::Control, Step::Exchange, Step::Place, Step::Show).chain())
+        .add_systems(Update, exchange.pipe(stop_on_error).in_set(Step::Exchange));
+    Ok(())
+}
+
+fn exchange(
+    mut keeper: NonSendMut<Keeper>,
+    wanted: Res<Wanted>,
+    mut seen: ResMut<Seen>,
+) -> anyhow::Result<()> {
+    *seen = keeper.frame(wanted.0, |session| Seen::of(session, Some(&seen)))?;
+    Ok(())
+}
+
+impl Seen {
+    fn of(session: &Session, last: Option<&Seen>) -> Seen {
+        let player = session.player().expect("a keeper waits for the first snapshot");
+        let shots = session.counts().shots;
+        Seen {
+            player,
+            moment: session.moment(),
+            actors: session.actors().collect(),
+            before: last.map_or(player.own, |last| last.player.own),
+            has_fired: last.is_some_and(|last| shots > last.shots),
+            shots,
+        }
+    }
+}

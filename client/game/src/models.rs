@@ -1,0 +1,91 @@
+//! Gives Bevy the content's models from memory, and loads them all before play.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{anyhow, bail};
+use bevy::asset::RecursiveDependencyLoadState;
+use bevy::asset::io::memory::{Dir, MemoryAssetReader};
+use bevy::asset::io::{AssetSourceBuilder, AssetSourceId};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use crate::failure::stop_on_error;
+use crate::link::Stage;
+use crate::loading::Phase;
+
+/// The level's model, which may be the host's own and so no part of the content.
+pub const LEVEL: &str = "the level.glb";
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, load)
+        .add_systems(Update, await_models.pipe(stop_on_error).run_if(in_state(Phase::Models)));
+}
+
+#[derive(Resource)]
+struct Handles(BTreeMap<String, Handle<Gltf>>);
+
+/// Every model that the match can show, by path. Of use once [`Phase::Models`] is over.
+#[derive(SystemParam)]
+pub struct Models<'w> {
+    handles: Res<'w, Handles>,
+    files: Res<'w, Assets<Gltf>>,
+}
+
+impl Models<'_> {
+    pub fn file(&self, path: &str) -> &Gltf {
+        self.files.get(&self.handles.0[path]).expect("every model has loaded")
+    }
+
+    pub fn scene(&self, path: &str) -> WorldAssetRoot {
+        WorldAssetRoot(scene_of(self.file(path)).expect("it was checked at load").clone())
+    }
+}
+
+/// Must come before Bevy's asset plugin, which fixes the sources.
+pub fn serve(app: &mut App) {
+    let root = Dir::default();
+    for (path, bytes) in files(app.world().resource()) {
+        root.insert_asset(Path::new(path), bytes.to_vec());
+    }
+    let source =
+        AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
+    app.register_asset_source(AssetSourceId::Default, source);
+}
+
+fn files(Stage { content, level }: &Stage) -> BTreeMap<&str, &[u8]> {
+    let bodies = content.characters.iter().map(|kind| &kind.body.model);
+    let worn = content.characters.iter().flat_map(|kind| &kind.attachments).map(|it| &it.model);
+    let bullets = content.bullets.iter().map(|bullet| &bullet.model);
+    let with_bytes = |path| (path, content.files.get(path).expect("paths are checked at load"));
+    let ground = level.model.as_deref().map(|bytes| (LEVEL, bytes));
+    bodies.chain(worn).chain(bullets).map(String::as_str).map(with_bytes).chain(ground).collect()
+}
+
+fn scene_of(file: &Gltf) -> Option<&Handle<WorldAsset>> {
+    file.default_scene.as_ref().or(file.scenes.first())
+}
+
+fn load(mut commands: Commands, stage: Res<Stage>, server: Res<AssetServer>) {
+    let load = |path: &str| (path.to_owned(), server.load(path.to_owned()));
+    commands.insert_resource(Handles(files(&stage).into_keys().map(load).collect()));
+}
+
+fn await_models(
+    models: Models,
+    server: Res<AssetServer>,
+    mut phase: ResMut<NextState<Phase>>,
+) -> anyhow::Result<()> {
+    for (path, handle) in &models.handles.0 {
+        let path = path.trim_end_matches(".glb");
+        match server.recursive_dependency_load_state(handle) {
+            RecursiveDependencyLoadState::Failed(error) => bail!("cannot draw {path}: {error}"),
+            RecursiveDependencyLoadState::Loaded => {}
+            _ => return Ok(()),
+        }
+        let scene = models.files.get(handle).and_then(scene_of);
+        scene.ok_or_else(|| anyhow!("cannot draw {path}, as it has no scene. Export it again."))?;
+    }
+    phase.set(Phase::Shaders);
+    Ok(())
+}

@@ -1,0 +1,39 @@
+//! What each `--quality` turns on.
+
+use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder};
+use bevy::prelude::*;
+use clap::ValueEnum;
+
+#[derive(Resource, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Quality {
+    /// No shadows
+    Low,
+    /// Shadows nearby
+    Medium,
+    /// Sharper shadows to the distance, and smooth edges
+    High,
+}
+
+impl Quality {
+    pub fn msaa(self) -> Msaa {
+        if self == Quality::High { Msaa::Sample4 } else { Msaa::Off }
+    }
+
+    pub fn has_shadows(self) -> bool {
+        self != Quality::Low
+    }
+
+    pub fn shadow_cascades(self) -> CascadeShadowConfig {
+        let (num_cascades, first_cascade_far_bound, maximum_distance) = match self {
+            Quality::Low | Quality::Medium => (2, 16.0, 80.0),
+            Quality::High => (4, 8.0, 200.0),
+        };
+        CascadeShadowConfigBuilder {
+            num_cascades,
+            first_cascade_far_bound,
+            maximum_distance,
+            ..default()
+        }
+        .build()
+    }
+}

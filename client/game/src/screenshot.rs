@@ -1,0 +1,60 @@
+//! `--screenshot`: saves the first frame of play, and exits.
+
+use std::fs::{self, File};
+use std::io::Cursor;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use bevy::image::ImageFormat;
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+
+use crate::failure::Failure;
+use crate::loading::Phase;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Phase::Playing), capture);
+}
+
+#[derive(Resource)]
+pub struct Destination(PathBuf);
+
+impl Destination {
+    /// Fails now rather than after loading, and leaves the file as it was.
+    pub fn check(path: PathBuf) -> anyhow::Result<Destination> {
+        let (is_new, destination) = (path.symlink_metadata().is_err(), Destination(path));
+        File::options()
+            .create(true)
+            .append(true)
+            .open(&destination.0)
+            .and_then(|_| if is_new { fs::remove_file(&destination.0) } else { Ok(()) })
+            .with_context(|| destination.complaint())?;
+        Ok(destination)
+    }
+
+    fn save(&self, image: Image) -> anyhow::Result<()> {
+        let format = ImageFormat::Png.as_image_crate_format().expect("Bevy is built with PNG");
+        let mut png = Cursor::new(Vec::new());
+        image.try_into_dynamic()?.to_rgb8().write_to(&mut png, format)?;
+        Ok(fs::write(&self.0, png.into_inner())?)
+    }
+
+    fn complaint(&self) -> String {
+        format!("cannot write the screenshot {}", self.0.display())
+    }
+}
+
+fn capture(mut commands: Commands) {
+    commands.spawn(Screenshot::primary_window()).observe(save);
+}
+
+fn save(
+    captured: On<ScreenshotCaptured>,
+    (destination, failure): (Res<Destination>, Res<Failure>),
+    mut exit: MessageWriter<AppExit>,
+) {
+    exit.write(match destination.save(captured.image.clone()) {
+        Ok(()) => AppExit::Success,
+        Err(error) => failure.record(format!("{}: {error}", destination.complaint())),
+    });
+}
