@@ -42,7 +42,7 @@ pub struct Running {
     pub admin: Option<SocketAddr>,
     pub fingerprint: Fingerprint,
     stop: Option<oneshot::Sender<()>>,
-    ticker: Option<JoinHandle<()>>,
+    threads: Vec<JoinHandle<()>>,
 }
 
 /// Returns once players can join.
@@ -59,10 +59,10 @@ pub fn start(settings: Settings) -> Result<Running> {
     let arena = open_arena(Content::embedded()?, &level)?;
     let game = Game::new(arena.clone(), &setup, Box::new(Udp::serve(socket)?));
     let (errands, inbox) = mpsc::channel(256);
-    let stop = Services { door, office, tls, arena, errands }.spawn()?;
+    let (stop, services) = Services { door, office, tls, arena, errands }.spawn()?;
     let ticker =
         thread::Builder::new().name("tick".into()).spawn(move || run_ticks(game, inbox, &name))?;
-    Ok(Running { address, admin, fingerprint, stop: Some(stop), ticker: Some(ticker) })
+    Ok(Running { address, admin, fingerprint, stop: Some(stop), threads: vec![services, ticker] })
 }
 
 fn bind_both(address: SocketAddr) -> io::Result<(TcpListener, UdpSocket)> {
@@ -122,14 +122,14 @@ fn run_ticks(mut game: Game, mut inbox: mpsc::Receiver<Errand>, name: &str) {
 impl Running {
     /// False only after a fault in the server itself.
     pub fn is_ticking(&self) -> bool {
-        self.ticker.as_ref().is_some_and(|ticker| !ticker.is_finished())
+        !self.threads.iter().any(JoinHandle::is_finished)
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
         self.stop.take();
-        // A panic on that thread has been reported already.
-        self.ticker.take().map(JoinHandle::join);
+        // A panic on a thread has been reported already.
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
     }
 }

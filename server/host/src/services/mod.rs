@@ -6,6 +6,7 @@ mod door;
 use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 
 use ravelin_shared::protocol::audit::Truth;
 use ravelin_shared::protocol::join::Refusal;
@@ -32,8 +33,8 @@ pub struct Services {
 }
 
 impl Services {
-    /// They run until what this returns is dropped.
-    pub fn spawn(self) -> io::Result<oneshot::Sender<()>> {
+    /// Their thread runs until the sender is dropped.
+    pub fn spawn(self) -> io::Result<(oneshot::Sender<()>, JoinHandle<()>)> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let adopt = |listener: TcpListener| {
             let _context = runtime.enter();
@@ -45,10 +46,8 @@ impl Services {
         }
         runtime.spawn(door::Door::new(self.tls, self.arena, self.errands).serve(adopt(self.door)?));
         let (stop, stopped) = oneshot::channel();
-        std::thread::Builder::new()
-            .name("services".into())
-            .spawn(move || runtime.block_on(stopped))?;
-        Ok(stop)
+        let serve = move || drop(runtime.block_on(stopped));
+        Ok((stop, thread::Builder::new().name("services".into()).spawn(serve)?))
     }
 }
 

@@ -1,0 +1,6 @@
+//! A real server and real clients together.
+
+mod joining;
+mod prediction;
+mod replication;
+mod table;

@@ -1,0 +1,105 @@
+use std::io::Write;
+use std::process::{Output, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::{complaint, server};
+
+fn simulate(script: impl AsRef<[u8]>, flags: &[&str]) -> Output {
+    let mut command = server();
+    command.args(["simulate", "-"]).args(flags);
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(script.as_ref()).unwrap();
+    child.wait_with_output().unwrap()
+}
+
+fn events(script: &str) -> Vec<Value> {
+    let output = simulate(script, &[]);
+    assert!(output.status.success(), "{output:?}");
+    serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap).collect()
+}
+
+#[test]
+fn events_name_their_actors_and_carry_the_time() {
+    let script = "spawn player 0 0 0 --name Zoë  # a comment
+        spawn brute -40 0 -2.5 --yaw -90
+        wait 0.5
+        damage brute#2 200 --from Zoë
+        wait 10
+        teleport Zoë 1 0 -2
+        inspect";
+    let [damage, death, player, brute] = &events(script)[..] else { panic!() };
+
+    assert_eq!(
+        *damage,
+        json!({"t": 0.5, "event": "damage", "target": "brute#2", "source": "Zoë", "amount": 200.0})
+    );
+    assert_eq!(*death, json!({"t": 0.5, "event": "death", "target": "brute#2", "source": "Zoë"}));
+    assert_eq!(
+        (&player["position"], &player["guns"]),
+        (&json!([1.0, 0.0, -2.0]), &json!(["rifle"]))
+    );
+    assert_eq!(
+        (&brute["alive"], &brute["yaw"], &brute["t"]),
+        (&json!(false), &json!(270.0), &json!(10.5))
+    );
+}
+
+#[test]
+fn a_path_has_its_length_and_points() {
+    let expected = json!({"t": 0.0, "event": "path", "complete": true, "length": 5.0, "points": [[0.0, 0.0, 0.0], [-3.0, 0.0, 4.0]]});
+
+    assert_eq!(events("path 0 0 0 -3 0 4"), [expected]);
+}
+
+#[test]
+fn one_seed_gives_one_output_on_any_number_of_threads() {
+    let script = "spawn dummy 0 0 0 --count 9 --radius 30\nspawn skirmisher 0 0 0 --count 900 --radius 40\nwait 3\ninspect";
+    let run = |seed, threads| {
+        simulate(script, &["--level", "valley", "--seed", seed, "--threads", threads]).stdout
+    };
+    let first = run("1", "1");
+
+    assert!(String::from_utf8_lossy(&first).contains("projectile"));
+    assert!(first == run("1", "4") && first != run("2", "1"));
+}
+
+#[test]
+fn a_script_saved_on_windows_gives_the_same_events() {
+    let plain = "spawn dummy 0 0 0 --name d\n\ndamage d 5\n";
+    let saved = format!("\u{feff}{}", plain.replace('\n', "\r\n").replace(' ', "\t "));
+
+    assert_eq!(events(&saved), events(plain));
+}
+
+#[test]
+fn a_faulty_line_is_named_with_its_cause() {
+    let cases = [
+        ("spwan dummy 0 0 0", r#"stdin:2: there is no command "spwan". Closest: "spawn"."#),
+        ("spawn dumy 0 0 0", r#"stdin:2: there is no kind "dumy". Closest: "dummy"."#),
+        ("spawn dummy 0 0", "stdin:2: it lacks <Z>. Write: spawn KIND X Y Z [--name WHO]"),
+        ("spawn dummy 0 NaN 0", "it must be a number from -8192 to 8192"),
+        ("spawn dummy 0 0 0 --name bob", r#"the name "bob" is taken"#),
+        ("spawn brute 500 0 0", "a monster needs walkable ground"),
+        ("damage Bob 1", r#"nobody is named "Bob". Closest: "bob"."#),
+        ("wait -1", "a time must be from 0 to 86400 seconds"),
+    ];
+    for (line, expected) in cases {
+        let said = complaint(simulate(format!("spawn player 0 0 0 --name bob\n{line}"), &[]));
+        assert!(said.contains(expected), "{said}");
+    }
+}
+
+#[test]
+fn an_unknown_level_is_refused() {
+    assert!(complaint(simulate("", &["--level", "vally"])).contains(r#"Closest: "valley""#));
+    assert!(
+        complaint(simulate("", &["--level", "missing.glb"]))
+            .contains("cannot read the level missing.glb")
+    );
+}

@@ -1,0 +1,99 @@
+use ravelin_shared::navigation::Search;
+
+use crate::game::*;
+
+fn valley(horde: u32, seed: u64) -> Game {
+    Game::new(VALLEY.clone(), Options { horde, seed, spreads_players: true, ..Options::default() })
+}
+
+#[test]
+fn wild_monsters_roam_and_keep_their_feet_on_the_ground() {
+    let mut game = valley(500, 1);
+    let before = game.simulation.reports();
+
+    game.run_for(20.0);
+
+    let roamers = before.iter().filter(|it| it.position.distance(game.position(it.id)) > 2.0);
+    assert!(roamers.count() > 475);
+    for report in game.simulation.reports() {
+        let drop =
+            VALLEY.level.geometry.cast_ray(report.position + Vec3::Y * 1.5, Vec3::NEG_Y, 9.0);
+        assert_near(drop.unwrap(), 1.5, 0.51);
+    }
+}
+
+#[test]
+fn the_horde_is_kept_at_its_number() {
+    let mut game = valley(100, 2);
+    for report in &game.simulation.reports()[..40] {
+        game.simulation.damage(report.id, 1000.0, None);
+    }
+    assert_eq!(game.simulation.monster_count(), 60);
+
+    game.tick();
+
+    assert_eq!(game.simulation.monster_count(), 100);
+}
+
+#[test]
+fn players_start_at_the_spawn_clear_of_monsters_unless_they_are_spread() {
+    let mut game = Game::new(VALLEY.clone(), Options { horde: 1500, ..Options::default() });
+    let player = game.simulation.add_player().unwrap();
+    let start = game.position(player);
+    assert!(start.xz().length() < 13.0);
+    assert!(
+        game.simulation
+            .reports()
+            .iter()
+            .all(|it| it.id == player || it.position.distance(start) > 20.0)
+    );
+
+    let mut game = valley(0, 3);
+    let players: Vec<_> = (0..20).map(|_| game.simulation.add_player().unwrap()).collect();
+    assert!(players.iter().filter(|it| game.position(**it).length() > 60.0).count() > 15);
+}
+
+#[test]
+fn one_seed_gives_one_match() {
+    let play = |seed| {
+        let mut game = valley(2000, seed);
+        for _ in 0..20 {
+            game.simulation.add_player().unwrap();
+        }
+        game.run_for(4.0);
+        (game.simulation.reports(), game.events)
+    };
+    let first = play(4);
+
+    assert!(!first.1.is_empty());
+    assert!(first == play(4) && first != play(5));
+}
+
+#[test]
+fn any_two_places_in_the_valley_are_joined_by_a_path_that_can_be_walked() {
+    let (mesh, mut random, mut search) =
+        (&VALLEY.mesh, fastrand::Rng::with_seed(6), Search::default());
+    for _ in 0..100 {
+        let (mut place, goal) = (mesh.random_place(&mut random), mesh.random_place(&mut random));
+        let path = mesh.path(&mut search, place, goal, usize::MAX);
+        assert!(path.complete);
+        for point in path.points {
+            place = mesh.slide(place, point - place.point);
+        }
+        assert_near(place.point.distance(goal.point), 0.0, 0.01);
+    }
+}
+
+#[test]
+fn a_path_to_where_nobody_can_walk_says_that_it_is_partial() {
+    let game = Game::among(&[block(vec3(-3.0, 0.0, -16.0), vec3(3.0, 2.0, -10.0))]);
+
+    let (points, is_complete) = game.simulation.arena().mesh.route_between(
+        &mut Search::default(),
+        Vec3::ZERO,
+        vec3(0.0, 2.0, -12.0),
+    );
+
+    assert!(!is_complete);
+    assert_near(points.last().unwrap().z, -9.4, 0.4);
+}

@@ -1,0 +1,106 @@
+use ravelin_shared::content::{Content, Files};
+use ravelin_shared::level::Level;
+use ravelin_shared::navigation::Baked;
+
+fn text_of(path: &str) -> String {
+    String::from_utf8(Files::embedded().get(path).unwrap().to_vec()).unwrap()
+}
+
+/// The faults after one replacement in one file.
+fn faults_after(path: &str, old: &str, new: &str) -> String {
+    assert!(text_of(path).contains(old));
+    let files = Files::embedded().with(path, text_of(path).replace(old, new));
+    Content::load(files).err().expect("the content is faulty").to_string()
+}
+
+#[test]
+fn the_swordsman_has_the_default_numbers() {
+    let content = Content::embedded().unwrap();
+    let kind = &content[content.character_named("swordsman").unwrap()];
+    let monster = kind.monster.as_ref().unwrap();
+
+    assert_eq!((kind.speed, kind.hit_points, monster.experience), (2.0, 20.0, 0));
+    assert_eq!((monster.base_damage, monster.attack_timeout.0), (1.0, 90));
+    assert_eq!((monster.sight_range, monster.attack_range), (15.0, 0.6));
+}
+
+#[test]
+fn the_valley_ships_with_a_current_navigation_mesh() {
+    let content = Content::embedded().unwrap();
+    let level = Level::from_content(&content, "valley").unwrap();
+
+    assert!(Baked::shipped(&content, &level).is_some(), "run `ravelin-server bake assets`");
+
+    let steeper = Files::embedded().with("rules.ron", text_of("rules.ron").replace("45.0", "50.0"));
+    assert!(Baked::shipped(&Content::load(steeper).unwrap(), &level).is_none());
+}
+
+#[test]
+fn a_missing_bone_is_named_with_its_line_and_the_closest_bone() {
+    assert_eq!(
+        faults_after("bodies/fiend.ron", r#"(bone: "hand.l""#, r#"(bone: "Hand.L""#),
+        r#"bodies/fiend.ron:6: socket "left_hand" names bone "Hand.L", which models/fiend.glb lacks. Closest: "hand.l"."#
+    );
+}
+
+#[test]
+fn each_kind_of_fault_names_its_file_line_and_cause() {
+    let swordsman = "characters/swordsman.ron";
+    let cases = [
+        (
+            swordsman,
+            r#""sword""#,
+            r#""sord""#,
+            r#":6: there is no weapon "sord". Closest: "sword"."#,
+        ),
+        (
+            swordsman,
+            "weapon:",
+            "attack_range: 15.0, weapon:",
+            ":6: attack_range (15) must be at least 0 and below sight_range (15).",
+        ),
+        (swordsman, "tint:", "sped: 1.0, tint:", ":4: Unexpected field named `sped`"),
+        (swordsman, "tint:", "speed: NaN, tint:", ":4: speed must be from 0 to 50, not NaN."),
+        (
+            swordsman,
+            r#"socket: "head""#,
+            r#"socket: "hed""#,
+            r#":5: the body has no socket "hed". Closest: "head"."#,
+        ),
+        ("guns/rifle.ron", "rifle.glb", "rifel.glb", r#":2: there is no file "models/rifel.glb"."#),
+        (
+            "rules.ron",
+            "respawn_time: 5.0",
+            "respawn_time: -5.0",
+            ":11: a time must be from 0 to 86400 seconds",
+        ),
+    ];
+    for (path, old, new, expected) in cases {
+        let faults = faults_after(path, old, new);
+        assert!(
+            faults.starts_with(&format!("{path}{expected}")) && !faults.contains('\n'),
+            "{faults}"
+        );
+    }
+}
+
+#[test]
+fn a_file_saved_on_windows_loads_the_same() {
+    let text = format!("\u{feff}{}", text_of("rules.ron").replace('\n', "\r\n"));
+    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.into_bytes(), wide] {
+        assert_eq!(
+            Content::load(Files::embedded().with("rules.ron", bytes)).unwrap().rules.gravity,
+            18.0
+        );
+    }
+}
+
+#[test]
+fn a_level_that_is_not_gltf_is_refused_by_name() {
+    let error = Level::from_model(&Content::embedded().unwrap(), "keep.glb", [1, 2, 3].into())
+        .err()
+        .unwrap();
+
+    assert!(error.to_string().starts_with("level keep.glb is not glTF"), "{error}");
+}

@@ -1,0 +1,4 @@
+//! Content and the wire format.
+
+mod content;
+mod protocol;

@@ -1,0 +1,126 @@
+use fastrand::Rng;
+use glam::{I8Vec2, Vec3};
+use ravelin_shared::angle::{Pitch, Yaw};
+use ravelin_shared::command::{Buttons, Command};
+use ravelin_shared::ids::{ActorId, BulletId, CharacterId, Kind};
+use ravelin_shared::movement::Motion;
+use ravelin_shared::pose::{Act, Action, Stance};
+use ravelin_shared::protocol::MAX_MESSAGE_BYTES;
+use ravelin_shared::protocol::commands::{CommandNumber, Commands, MAX_COMMANDS};
+use ravelin_shared::protocol::ledger::{Change, Receipt, Slot, Table};
+use ravelin_shared::protocol::look::Look;
+use ravelin_shared::protocol::snapshot::{Header, Own, SnapshotWriter, read_changes};
+use ravelin_shared::protocol::track::Track;
+use ravelin_shared::time::{Moment, Tick, Ticks};
+
+const GRAVITY: f32 = 18.0;
+
+fn header(tick: Tick) -> Header {
+    let (id, placings, trigger, hurt_from, score) = Default::default();
+    let own = Own {
+        id,
+        placings,
+        motion: Motion::at(Vec3::ONE),
+        trigger,
+        health: 1.0,
+        armor: 0.0,
+        hurt_from,
+        score,
+    };
+    Header { tick, base_age: 3, last_command: CommandNumber(9), own }
+}
+
+fn any_track(random: &mut Rng, now: Tick) -> Track {
+    let mut vector = |size: f32| Vec3::from_array([(); 3].map(|()| (random.f32() - 0.5) * size));
+    let (position, velocity) = (vector(2000.0), vector(100.0));
+    let (index, tick) = (random.usize(..3), now - Ticks(random.u32(..3)));
+    let kind = if index == 0 { Kind::Bullet(BulletId(2)) } else { Kind::Character(CharacterId(5)) };
+    let action = Act::ALL
+        .get(random.usize(..9))
+        .map(|act| Action { act: *act, started: tick - Ticks(random.u32(..99)) });
+    let (yaw, pitch) = (Yaw(random.u16(..)), Pitch(random.i16(..)));
+    let look = Look::new(yaw, pitch, random.f32(), Stance::ALL[random.usize(..4)], action);
+    Track::new(ActorId::new(index * 1000, index as u32), kind, tick, position, velocity, look)
+}
+
+fn any_command(random: &mut Rng, now: Tick) -> Command {
+    let view = random
+        .bool()
+        .then(|| Moment { tick: now - Ticks(random.u32(..40)), fraction: random.u8(..) });
+    let (movement, buttons) = (I8Vec2::new(random.i8(..), random.i8(..)), Buttons(random.u8(..)));
+    Command {
+        movement,
+        yaw: Yaw(random.u16(..)),
+        pitch: Pitch(random.i16(..)),
+        focus: 0,
+        buttons,
+        view,
+    }
+}
+
+#[test]
+fn snapshots_read_back_exactly_and_fit_a_datagram_while_the_tick_wraps() {
+    let (mut random, mut table) = (Rng::with_seed(1), Table::default());
+    for step in 0..400 {
+        let header = header(Tick(u32::MAX - 600) + Ticks(step * 3));
+        let mut changes = Vec::new();
+        for slot in (0..random.u16(..400)).step_by(random.usize(1..4)).map(Slot) {
+            let track = match random.u8(..4) {
+                0 => None,
+                1 => table.get(slot).copied(),
+                _ => Some(any_track(&mut random, header.tick)),
+            };
+            changes.push(Change { slot, track });
+        }
+        let mut writer = SnapshotWriter::new(&header, &table, GRAVITY);
+        changes.retain(|change| writer.push(change));
+        let bytes = writer.finish();
+
+        let (read, rest) = Header::split(&bytes).unwrap();
+        assert!(bytes.len() <= MAX_MESSAGE_BYTES && read == header);
+        assert_eq!(read_changes(rest, &header, &table, GRAVITY).unwrap(), changes);
+        table.apply(&changes);
+    }
+}
+
+#[test]
+fn the_most_commands_read_back_exactly_and_fit_a_datagram() {
+    let mut random = Rng::with_seed(2);
+    for count in 0..=MAX_COMMANDS {
+        let newest = Tick(random.u32(..));
+        let receipt = Receipt { base: newest - Ticks(30), newest, arrived: random.u64(..1 << 10) };
+        let commands = (0..count).map(|_| any_command(&mut random, newest)).collect();
+        let message = Commands { receipt, first: CommandNumber(random.u32(..)), commands };
+
+        assert!(message.encode().len() <= MAX_MESSAGE_BYTES);
+        assert_eq!(Commands::decode(&message.encode()), Ok(message));
+    }
+}
+
+#[test]
+fn random_bytes_are_refused_or_read_within_bounds() {
+    let (mut random, mut table, header) = (Rng::with_seed(3), Table::default(), header(Tick(7)));
+    let full = (0..64)
+        .map(|slot| Change { slot: Slot(slot), track: Some(any_track(&mut random, header.tick)) });
+    table.apply(&full.collect::<Vec<_>>());
+    for _ in 0..20_000 {
+        let mask = random.u8(..) | random.u8(..);
+        let bytes: Vec<u8> = (0..random.usize(..80)).map(|_| random.u8(..) & mask).collect();
+
+        assert!(
+            Commands::decode(&bytes)
+                .ok()
+                .is_none_or(|message| message.commands.len() <= MAX_COMMANDS)
+        );
+        assert!(
+            Header::split(&bytes).ok().is_none_or(|(header, _)| header.own.motion.is_plausible())
+        );
+        for change in read_changes(&bytes, &header, &table, GRAVITY).unwrap_or_default() {
+            assert!(
+                change
+                    .track
+                    .is_none_or(|track| track.position_at(header.tick, GRAVITY).is_finite())
+            );
+        }
+    }
+}
