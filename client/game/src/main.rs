@@ -77,7 +77,10 @@ struct Hosting {
 }
 
 fn main() -> ExitCode {
-    match play(Cli::parse()) {
+    let cli = Cli::parse();
+    #[cfg(target_os = "linux")]
+    window::ensure_runtime_folder();
+    match play(cli) {
         Ok(AppExit::Success) => ExitCode::SUCCESS,
         Ok(AppExit::Error(code)) => code.get().into(),
         Err(error) => {

@@ -1,4 +1,4 @@
-//! `--screenshot`: saves the first frame of play, and exits.
+//! `--screenshot`: saves the first frame of play in which the player is alive, and exits.
 
 use std::fs::{self, File};
 use std::io::Cursor;
@@ -10,10 +10,13 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
 use crate::failure::Failure;
+use crate::link::Seen;
 use crate::loading::Phase;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Phase::Playing), capture);
+    let is_alive = |seen: Res<Seen>| seen.player.own.is_alive();
+    let is_due = in_state(Phase::Playing).and_then(is_alive).and_then(run_once);
+    app.add_systems(PostUpdate, capture.run_if(is_due));
 }
 
 #[derive(Resource)]

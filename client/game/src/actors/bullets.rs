@@ -24,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component)]
+#[require(Visibility)]
 pub struct Missile(pub BulletId);
 
 #[derive(Component)]

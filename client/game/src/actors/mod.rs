@@ -23,11 +23,18 @@ pub(super) fn plugin(app: &mut App) {
         gunfire::plugin,
         outfits::plugin,
     ))
-    .add_systems(Update, call_roll.run_if(has_models).after(Step::Exchange).before(Step::Place));
+    .add_systems(
+        Update,
+        (call_roll, spawn_models)
+            .chain()
+            .run_if(has_models)
+            .after(Step::Exchange)
+            .before(Step::Place),
+    );
 }
 
 #[derive(Component, Deref)]
-#[require(Transform, Visibility)]
+#[require(Transform)]
 struct Actor(Sighting);
 
 fn call_roll(
@@ -50,4 +57,9 @@ fn call_roll(
             Kind::Bullet(kind) => commands.spawn((Actor(sighting), bullets::Missile(kind))),
         };
     }
+}
+
+/// Bevy would do this after `Update`, and a newcomer would miss a frame's posing and dressing.
+fn spawn_models(world: &mut World) {
+    world.run_schedule(SpawnScene);
 }

@@ -5,6 +5,7 @@ use ravelin_shared::angle::Yaw;
 
 use super::widgets::{centre, overlay, shown};
 use crate::link::{Seen, Step};
+use crate::loading::Rehearsal;
 use crate::palette;
 use crate::player::Look;
 
@@ -38,6 +39,7 @@ struct Edges;
 struct Pointer;
 
 fn draw(mut commands: Commands) {
+    commands.spawn((Rehearsal, overlay(), red_edges(1.0)));
     commands.spawn((Edges, overlay(), BackgroundGradient::default(), GlobalZIndex(-1)));
     commands.spawn((
         Pointer,
@@ -58,7 +60,7 @@ fn feel((seen, time): (Res<Seen>, Res<Time<Real>>), mut wound: ResMut<Wound>) {
     let (now, before) = (&seen.player.own, &seen.before);
     let lost = before.health + before.armor - now.health - now.armor;
     if lost > 0.0 {
-        let flash = wound.flash.max(0.35.lerp(1.0, (lost / GRIEVOUS).min(1.0)));
+        let flash = wound.flash.max(0.2.lerp(1.0, (lost / GRIEVOUS).min(1.0)));
         *wound = Wound { flash, pointer: 1.0, from: now.hurt_from.filter(|_| now.is_alive()) };
     }
 }
@@ -69,10 +71,14 @@ fn flash(
 ) {
     let (mut gradient, mut visibility) = edges.into_inner();
     visibility.set_if_neq(shown(wound.flash > 0.0));
-    let stops = [(0.0, 55), (0.75 * wound.flash, 100)]
+    *gradient = red_edges(wound.flash);
+}
+
+fn red_edges(strength: f32) -> BackgroundGradient {
+    let stops = [(0.0, 66), (0.6 * strength, 100)]
         .map(|(alpha, at)| ColorStop::percent(palette::BLOOD.with_alpha(alpha), at));
-    let shape = RadialGradientShape::FarthestCorner;
-    *gradient = RadialGradient::new(UiPosition::CENTER, shape, stops.into()).into();
+    RadialGradient::new(UiPosition::CENTER, RadialGradientShape::FarthestCorner, stops.into())
+        .into()
 }
 
 fn point(

@@ -2,8 +2,11 @@
 
 use std::f32::consts::TAU;
 
+use bevy::asset::embedded_asset;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
+use bevy::render::render_resource::AsBindGroup;
+use bevy::shader::ShaderRef;
 
 use crate::link::Step;
 use crate::palette;
@@ -19,10 +22,12 @@ const HAZE: (f32, f32) = (25.0, 620.0);
 const CLOUDS: usize = 22;
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(ClearColor(palette::HORIZON))
+    embedded_asset!(app, "sky.wgsl");
+    app.add_plugins(MaterialPlugin::<Painted>::default())
+        .insert_resource(ClearColor(palette::HORIZON))
         .insert_resource(GlobalAmbientLight {
             color: palette::SKYLIGHT,
-            brightness: 520.0,
+            brightness: 700.0,
             ..default()
         })
         .add_observer(add_haze)
@@ -32,6 +37,21 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Component)]
 struct Dome;
+
+/// Vertex colours and nothing else. The sky fills half the view, and in software the standard
+/// material is slow even when unlit.
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+struct Painted {}
+
+impl Material for Painted {
+    fn fragment_shader() -> ShaderRef {
+        "embedded://ravelin/landscape/sky.wgsl".into()
+    }
+
+    fn enable_prepass() -> bool {
+        false
+    }
+}
 
 fn add_haze(added: On<Add, Eye>, mut commands: Commands) {
     let falloff = FogFalloff::Linear { start: HAZE.0, end: HAZE.1 };
@@ -46,7 +66,7 @@ fn raise_sun(mut commands: Commands, quality: Res<Quality>) {
     commands.spawn((
         DirectionalLight {
             color: palette::SUNLIGHT,
-            illuminance: 3300.0,
+            illuminance: 3000.0,
             shadow_maps_enabled: quality.has_shadows(),
             ..default()
         },
@@ -57,21 +77,17 @@ fn raise_sun(mut commands: Commands, quality: Res<Quality>) {
 
 fn raise_dome(
     mut commands: Commands,
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<Painted>>),
 ) {
-    let material = materials.add(StandardMaterial {
-        unlit: true,
-        fog_enabled: false,
-        cull_mode: None,
-        ..default()
-    });
+    let material = materials.add(Painted {});
     let dome = commands.spawn((Dome, Transform::default(), Visibility::default())).id();
     let mut hang = |mesh: &Handle<Mesh>, place: Transform| {
         let look = (Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()));
         commands.spawn((look, place, NotShadowCaster, ChildOf(dome)));
     };
 
-    let air = ball(32, |up| palette::HORIZON.mix(&palette::ZENITH, up.max(0.0).powf(0.7)));
+    let mut air = ball(32, |up| palette::HORIZON.mix(&palette::ZENITH, up.max(0.0).powf(0.7)));
+    air.invert_winding().expect("a sphere is whole triangles");
     hang(&meshes.add(air), Transform::from_scale(Vec3::splat(RADIUS)));
     let sun = Transform::from_translation(TOWARDS_SUN.normalize() * RADIUS * 0.95);
     hang(&meshes.add(ball(12, |_| palette::SUNLIGHT)), sun.with_scale(Vec3::splat(RADIUS * 0.03)));

@@ -14,7 +14,7 @@ const LATE: Duration = Duration::from_millis(30);
 /// How long a key counts as down if it came and went within one frame.
 const TAP: Duration = Duration::from_millis(100);
 /// With no frame for this long, nobody is at the controls.
-const ABANDONED: Duration = Duration::from_secs(3);
+const ABANDONED: Duration = Duration::from_secs(5);
 
 /// What one frame saw of the controls.
 #[derive(Clone, Copy, Default)]
@@ -154,6 +154,6 @@ mod tests {
         controls.note(Intent { held: firing(), tapped: None }, Duration::ZERO);
 
         assert_eq!(controls.at(Duration::from_secs(1)).buttons, Buttons::FIRE);
-        assert_eq!(controls.at(Duration::from_secs(5)).buttons, Buttons::NONE);
+        assert_eq!(controls.at(Duration::from_secs(10)).buttons, Buttons::NONE);
     }
 }
