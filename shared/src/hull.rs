@@ -1,6 +1,6 @@
 //! The part of a character that can be hit: an upright capsule. What it wears is no part of it.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3Swizzles};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::query;
 use rapier3d::parry::shape::{Capsule, Cuboid};
@@ -39,6 +39,13 @@ impl Hull {
             return Some(0.0);
         }
         Some(sweep(start, direction * range, self.radius + radius, on_axis)?.share * range)
+    }
+
+    /// Whether a line passes within `margin` of it, seen from above. Far quicker than a cast.
+    #[inline]
+    pub fn is_beside(&self, origin: Vec3, direction: Vec3, margin: f32) -> bool {
+        let across = direction.xz().perp_dot(self.feet.xz() - origin.xz());
+        across * across <= (self.radius + margin).powi(2) * direction.xz().length_squared()
     }
 
     pub fn touches_box(&self, centre: Vec3, rotation: Quat, half_size: Vec3) -> bool {

@@ -82,7 +82,8 @@ impl Crowd {
         point: Vec3,
         radius: f32,
     ) -> impl Iterator<Item = &[Member]> {
-        self.sides[side as usize].rows_around(point.xz(), radius + self.max_radius)
+        let reach = radius + self.max_radius;
+        self.sides[side as usize].rows_within(point.xz() - reach, point.xz() + reach)
     }
 
     pub fn everyone_around(&self, point: Vec3, radius: f32) -> impl Iterator<Item = &Member> {

@@ -16,6 +16,8 @@ pub enum Step {
     Move,
     /// The crowd notes where everyone ended up.
     Survey,
+    /// Pushes for the next move, worked out while the survey is still in the cache.
+    Jostle,
     /// Blades, bullets and shots become hits.
     Attack,
     Damage,
@@ -32,7 +34,7 @@ pub fn build(world: &mut World) -> Schedule {
         ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() };
     schedule.set_build_settings(settings);
     schedule.configure_sets(
-        (Prepare, Decide, Act, Move, Survey, Attack, Damage, Respawn, Replenish).chain(),
+        (Prepare, Decide, Act, Move, Survey, Jostle, Attack, Damage, Respawn, Replenish).chain(),
     );
     for plugin in [crowd::plugin, monsters::plugin, motion::plugin, combat::plugin, players::plugin]
     {

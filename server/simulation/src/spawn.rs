@@ -128,7 +128,7 @@ impl Simulation {
         let footing = Footing::near(&self.arena, figure.kind, feet)?;
         self.world.resource_mut::<Crowd>().is_stale = true;
         let mut entity = self.world.entity_mut(entity);
-        entity.insert(Body(Motion::at(footing.feet)));
+        entity.insert((Body(Motion::at(footing.feet)), Pushed::default()));
         if let Some(place) = footing.place {
             entity.insert(Walker::at(place));
         }

@@ -102,17 +102,21 @@ impl NavMesh {
 
     /// The nearest place to some feet, if the mesh comes within a few metres over the ground.
     pub fn locate(&self, feet: Vec3) -> Option<Place> {
-        let rank = |face: &FaceId| {
+        // Only a face that is nearer over the ground than the best so far has its height looked up.
+        let consider = |best: Option<(Place, f32)>, face: &FaceId| {
             let place = Place { face: *face, point: self.face(*face).nearest(feet.xz()) };
             let across = place.point.distance(feet.xz());
-            (across <= REACH).then(|| (place, across + (self.feet_at(place).y - feet.y).abs()))
+            if across > REACH || best.is_some_and(|(_, least)| across >= least) {
+                return best;
+            }
+            let distance = Vec2::new(across, self.feet_at(place).y - feet.y).length();
+            best.filter(|(_, least)| *least <= distance).or(Some((place, distance)))
         };
-        let nearer = |a: &(Place, f32), b: &(Place, f32)| a.1.total_cmp(&b.1);
         let holds = |face: &&FaceId| self.face(**face).weights(feet.xz()).min_element() >= 0.0;
-        let under = self.cells.at(feet.xz()).iter().filter(holds).filter_map(rank).min_by(nearer);
-        let under = under.filter(|(_, distance)| *distance < 0.5);
-        let around = || self.cells.around(feet.xz(), REACH).filter_map(rank).min_by(nearer);
-        under.or_else(around).map(|(place, _)| place)
+        let under = self.cells.at(feet.xz()).iter().filter(holds).fold(None, consider);
+        let standing = under.filter(|(_, distance)| *distance < 0.01);
+        let best = standing.or_else(|| self.cells.around(feet.xz(), REACH).fold(under, consider));
+        best.map(|(place, _)| place)
     }
 
     /// The point on the level's own ground at a place.
@@ -132,6 +136,10 @@ impl NavMesh {
             self.mainland[self.mainland.partition_point(|(_, sum)| *sum < area).min(last)];
         let [a, b, c] = self.face(face).corners;
         Place { face, point: a.lerp(b.lerp(c, random.f32()), random.f32().sqrt()) }
+    }
+
+    pub fn are_joined(&self, a: Place, b: Place) -> bool {
+        self.face(a.face).island == self.face(b.face).island
     }
 
     pub fn is_on_mainland(&self, place: Place) -> bool {

@@ -89,7 +89,7 @@ impl Look {
         (self.yaw.wrapping_sub(other.yaw) << (8 - YAW_BITS)) as i8 >> (8 - YAW_BITS)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(&self, writer: &mut BitWriter, known: &Look, now: Tick) {
         if writer.flag(self.yaw != known.yaw) {
             writer.signed(self.turn_from(known).into(), 3);

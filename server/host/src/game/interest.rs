@@ -13,10 +13,10 @@ use super::vista::{Marker, Range, Vista};
 
 /// In metres past an actor's view distance. The first gives news time to arrive, and the gap to
 /// the second keeps an actor on the edge from coming and going.
-const ENTER_MARGIN: f32 = 4.0;
-const LEAVE_MARGIN: f32 = 6.0;
+const ENTER_MARGIN: f32 = 3.5;
+const LEAVE_MARGIN: f32 = 5.0;
 /// Nothing on foot crosses the margin in this time. Between scans, only arrivals are looked for.
-const SCAN_PERIOD: Ticks = Ticks(9);
+const SCAN_PERIOD: Ticks = Ticks(12);
 /// A client ranks its neighbours a little differently, so a few more are served than must be.
 const NEAR_COUNT: usize = MAX_NEAR + MAX_NEAR / 10;
 
@@ -48,6 +48,7 @@ struct Gauge {
     is_gone: bool,
     is_outdated: bool,
     is_near_mover: bool,
+    is_far: bool,
 }
 
 impl Entry {
@@ -63,6 +64,7 @@ impl Entry {
                 | !brief.marker.is_seen(distance_squared, LEAVE_MARGIN),
             is_outdated: (self.state != State::Told) | (brief.revision(range) != self.revision),
             is_near_mover: brief.is_moving & (range == Range::NEAR),
+            is_far: range != Range::NEAR,
         }
     }
 }
@@ -71,6 +73,9 @@ impl Entry {
 pub struct Interest {
     viewer: Vec2,
     entries: Vec<Entry>,
+    /// A bit for each entry that was beyond the near range at the last snapshot. It sits this one
+    /// out, which nearly halves the work and delays distant news by an interval at most.
+    resting: Vec<u64>,
     /// Low slots go first, since gaps between slots cost bits and time.
     free: BinaryHeap<Reverse<Slot>>,
     /// By actor index: the tag of the actor that has a slot, or zero.
@@ -93,29 +98,28 @@ impl Interest {
         self.viewer = own.motion.position.xz();
         if self.scanned.take_if(|(placings, _)| *placings != own.placings).is_some() {
             // The new view gets the old one's slots.
+            self.resting.clear();
             let gone = self.gauge_all(vista).into_iter().filter(|(_, gauge)| gauge.is_gone);
             gone.for_each(|(slot, _)| self.vacate(slot));
         }
         self.seat_newcomers(vista, own);
-        let gauges = self.gauge_all(vista);
+        let mut gauges = self.gauge_all(vista);
         self.near_limit = near_limit(&gauges);
 
-        let mut news = Vec::with_capacity(gauges.len());
-        for (slot, gauge) in gauges {
+        gauges.retain_mut(|(slot, gauge)| {
             if gauge.is_gone {
-                self.vacate(slot);
+                self.vacate(*slot);
             }
-            let entry = &self.entries[slot.index()];
-            if entry.state == State::Vacated {
-                news.push(Change { slot, track: None });
-            } else if gauge.is_outdated | (gauge.distance_squared <= self.near_limit) {
-                news.push(Change {
-                    slot,
-                    track: vista.track(entry.actor, Range::at(gauge.distance_squared)),
-                });
-            }
-        }
-        news
+            gauge.is_gone |= self.entries[slot.index()].state == State::Vacated;
+            gauge.is_gone | gauge.is_outdated | (gauge.distance_squared <= self.near_limit)
+        });
+        // Fetching the tracks in a loop of its own lets the cache misses overlap.
+        let news = gauges.iter().map(|(slot, gauge)| {
+            let track =
+                vista.track(self.entries[slot.index()].actor, Range::at(gauge.distance_squared));
+            Change { slot: *slot, track: track.filter(|_| !gauge.is_gone) }
+        });
+        news.collect()
     }
 
     fn vacate(&mut self, slot: Slot) {
@@ -129,24 +133,28 @@ impl Interest {
     }
 
     /// The entries that may need news. They are marked first, as a branch on each would mispredict.
-    fn gauge_all(&self, vista: &Vista) -> Vec<(Slot, Gauge)> {
+    fn gauge_all(&mut self, vista: &Vista) -> Vec<(Slot, Gauge)> {
         let used = self
             .entries
             .iter()
             .rposition(|entry| entry.state != State::Empty)
             .map_or(0, |last| last + 1);
+        self.resting.resize(used.div_ceil(64), 0);
         let mut gauges = Vec::with_capacity(used / 2);
-        for (first, block) in (0..).step_by(64).zip(self.entries[..used].chunks(64)) {
-            let mut marks = block.iter().rfold(0u64, |marks, entry| {
-                let gauge = entry.gauge(vista, self.viewer);
+        let blocks = self.entries[..used].chunks(64).zip(&mut self.resting);
+        for (first, (block, resting)) in (0..).step_by(64).zip(blocks) {
+            let (awake, mut marks, mut far) = (!*resting & u64::MAX >> (64 - block.len()), 0, 0);
+            for place in ones(awake) {
+                let (entry, gauge) = (&block[place], block[place].gauge(vista, self.viewer));
                 let is_of_note = gauge.is_gone | gauge.is_outdated | gauge.is_near_mover;
-                marks << 1 | u64::from(is_of_note & (entry.state != State::Empty))
-            });
-            while marks != 0 {
-                let place = marks.trailing_zeros() as usize;
-                gauges.push((Slot((first + place) as u16), block[place].gauge(vista, self.viewer)));
-                marks &= marks - 1;
+                marks |= u64::from(is_of_note & (entry.state != State::Empty)) << place;
+                far |= u64::from(gauge.is_far & !gauge.is_gone & (entry.state == State::Told))
+                    << place;
             }
+            *resting = far;
+            gauges.extend(ones(marks).map(|place| {
+                (Slot((first + place) as u16), block[place].gauge(vista, self.viewer))
+            }));
         }
         gauges
     }
@@ -226,6 +234,16 @@ impl Interest {
             };
         }
     }
+}
+
+/// The places of the bits that are set.
+#[inline]
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
 }
 
 fn near_limit(gauges: &[(Slot, Gauge)]) -> f32 {

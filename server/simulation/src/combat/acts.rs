@@ -44,6 +44,12 @@ impl Acting {
         self.current(kind, now).is_some_and(Act::is_attack)
     }
 
+    /// Whether it is winding up a throw.
+    pub fn is_aiming(&self, kind: &Character, now: Tick) -> bool {
+        let throws = self.action.filter(|action| action.act == Act::Throw).zip(kind.throw.as_ref());
+        throws.is_some_and(|(action, throw)| !now.has_reached(action.started + throw.release))
+    }
+
     #[inline]
     pub fn is_rested(&self, kind: &Character, now: Tick) -> bool {
         self.last_attack.is_none_or(|started| Ticks(now.since(started) as u32) >= rest_of(kind))

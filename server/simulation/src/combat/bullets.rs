@@ -176,7 +176,9 @@ fn first_hit(
     let (direction, length) = (to - from).normalize_and_length();
     let (victim, _) = exposed_to(side, &stage.content.rules)
         .flat_map(|side| crowd.around(side, from, length + bullet.radius))
-        .filter(|member| member.id != thrower)
+        .filter(|member| {
+            member.id != thrower && member.hull.is_beside(from, direction, bullet.radius)
+        })
         .filter_map(|member| {
             Some((member, member.hull.cast(from, direction, length, bullet.radius)?))
         })

@@ -42,7 +42,7 @@ pub fn judge_shots(
         let victim = exposed_to(kind.side, &content.rules)
             .flat_map(|side| crowd.along(side, origin, end, drift))
             .filter(|member| member.id != shooter.id)
-            .filter(|member| member.hull.cast(origin, direction, range, drift).is_some())
+            .filter(|member| member.hull.is_beside(origin, direction, drift))
             .filter_map(|member| {
                 let seen = crowd.hull_rewound(member, rewind)?;
                 Some((member.id, seen.cast(origin, direction, range, 0.0)?))

@@ -1,6 +1,6 @@
 //! A monster picks an enemy, closes in and attacks.
 //!
-//! It looks round and steers ten times a second. Close to its enemy it checks the range on every
+//! It looks round ten times a second. Close to its enemy it checks the range on every
 //! tick, so it stops and attacks on time.
 
 use bevy_ecs::prelude::*;
@@ -24,6 +24,9 @@ use crate::{Arena, Now, Stage};
 const THINK_PERIOD: Ticks = Ticks(6);
 /// More than two characters close in on each other between thoughts, in metres.
 const CLOSING: f32 = 1.5;
+/// Beyond this gap, in metres, a straight course is held for this long.
+const DISTANT: f32 = 5.0;
+const COURSE_LIFE: Ticks = Ticks(18);
 
 /// How a monster spends the ticks between its turns. It is apart from [`Mind`] so that passing over
 /// the idle reads little memory.
@@ -54,6 +57,8 @@ pub struct Mind {
     has_taunted: bool,
     /// Who hurt it last, and when.
     grudge: Option<(ActorId, Tick)>,
+    /// Towards whom it last steered, and when.
+    steered: Option<(ActorId, Tick)>,
     leg_ends: Option<Tick>,
     random: fastrand::Rng,
     pub(super) route: Route,
@@ -73,8 +78,17 @@ struct Situation<'a> {
 
 impl Mind {
     pub fn new(random: fastrand::Rng) -> Mind {
-        let (enemy, grudge, leg_ends, route) = Default::default();
-        Mind { mood: Mood::Idle, enemy, has_taunted: false, grudge, leg_ends, random, route }
+        let (enemy, grudge, steered, leg_ends, route) = Default::default();
+        Mind {
+            mood: Mood::Idle,
+            enemy,
+            has_taunted: false,
+            grudge,
+            steered,
+            leg_ends,
+            random,
+            route,
+        }
     }
 
     pub fn provoke(&mut self, attacker: ActorId, attention: &mut Attention, now: Tick) {
@@ -145,19 +159,36 @@ impl Mind {
             Attention::Lax
         };
         let mood = if in_range { Mood::Attack } else { Mood::Chase };
-        if std::mem::replace(&mut self.mood, mood) == mood && !thinks && attack == Buttons::NONE {
-            return attention;
+        let has_changed =
+            std::mem::replace(&mut self.mood, mood) != mood || attack != Buttons::NONE;
+        if has_changed || (thinks && !self.holds_course(gap, it)) {
+            self.steer(command, enemy, it);
         }
+        attention
+    }
+
+    /// A distant enemy's bearing changes slowly.
+    fn holds_course(&self, gap: f32, it: &Situation) -> bool {
+        gap > DISTANT
+            && self.route.is_straight()
+            && self.steered.is_some_and(|(enemy, at)| {
+                Some(enemy) == self.enemy && !it.now.has_reached(at + COURSE_LIFE)
+            })
+            && !it.acting.is_aiming(it.kind, it.now)
+    }
+
+    fn steer(&mut self, command: &mut Command, enemy: Hull, it: &Situation) {
+        let (kind, motion) = (it.kind, &it.body.0);
+        self.steered = self.enemy.map(|enemy| (enemy, it.now));
         command.look_at(enemy.middle() - motion.eyes(kind));
         let is_swinging = matches!(it.acting.current(kind, it.now), Some(Act::Swing | Act::Strike));
         let (from, stride) = (it.walker.place, kind.speed * THINK_PERIOD.seconds());
-        let heading = if in_range || is_swinging {
+        let heading = if self.mood == Mood::Attack || is_swinging {
             Vec2::ZERO
         } else {
             self.route.next_point(from, enemy.feet, stride, &it.arena.mesh, it.now) - from.point
         };
         command.move_along(heading.normalize_or_zero());
-        attention
     }
 
     fn rest(&mut self, command: &mut Command, is_wild: bool, it: &Situation) {

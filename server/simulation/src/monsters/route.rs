@@ -13,6 +13,8 @@ use crate::{Now, Stage};
 /// In faces: for one search, and for all the searches of a tick.
 const SEARCH_BUDGET: usize = 600;
 const TICK_BUDGET: usize = 2400;
+/// For getting near an enemy who cannot be reached.
+const HOPELESS_BUDGET: usize = 40;
 /// A path is followed for this long before the enemy's new place is asked about.
 const PATH_LIFE: Ticks = Ticks(60);
 /// An enemy may stand this far off the mesh, in metres, or be this far above it in a jump.
@@ -59,6 +61,10 @@ impl Route {
         }
     }
 
+    pub fn is_straight(&self) -> bool {
+        self.planned.is_none() && self.wanted.is_none()
+    }
+
     pub fn forget(&mut self) {
         self.corners.clear();
         (self.planned, self.wanted) = (None, None);
@@ -88,7 +94,9 @@ pub fn plan_routes(
         let Some(goal) = route.wanted.take().and_then(|goal| stage.mesh.locate(goal)) else {
             continue;
         };
-        let path = stage.mesh.path(&mut search, walker.place, goal, SEARCH_BUDGET);
+        let effort =
+            if stage.mesh.are_joined(walker.place, goal) { SEARCH_BUDGET } else { HOPELESS_BUDGET };
+        let path = stage.mesh.path(&mut search, walker.place, goal, effort);
         route.corners = path.points;
         route.corners.reverse();
         let Some(left) = budget.checked_sub(path.work) else { return };

@@ -13,6 +13,8 @@ use crate::{Now, Stage};
 
 /// A monster keeps a push for this long. In that time it moves half of the overlap.
 const PERIOD: Ticks = Ticks(3);
+/// One that touched nobody looks again after this long.
+const IDLE_PERIOD: Ticks = Ticks(6);
 /// In m/s for each metre of overlap.
 const STIFFNESS: f32 = 10.0;
 const MAX_SPEED: f32 = 4.0;
@@ -30,7 +32,8 @@ pub fn push_apart(
     mut characters: Query<(&Figure, &Body, &mut Pushed, Has<Walker>), Without<Dead>>,
 ) {
     characters.par_iter_mut().for_each(|(figure, body, mut pushed, is_walker)| {
-        if is_walker && !now.0.is_turn_of(figure.id.index(), PERIOD) {
+        let is_turn = |period| now.0.is_turn_of(figure.id.index(), period);
+        if is_walker && !(is_turn(PERIOD) && (pushed.0 != Vec2::ZERO || is_turn(IDLE_PERIOD))) {
             return;
         }
         let this = Member { id: figure.id, hull: body.hull(figure, &stage.content) };

@@ -11,7 +11,8 @@ pub use walk::Walker;
 use crate::schedule::Step;
 
 pub fn plugin(_: &mut World, schedule: &mut Schedule) {
-    schedule.add_systems(
-        (jostle::push_apart, walk::walk, free::run_commands).chain().in_set(Step::Move),
-    );
+    schedule.add_systems((
+        (walk::walk, free::run_commands).chain().in_set(Step::Move),
+        jostle::push_apart.in_set(Step::Jostle),
+    ));
 }

@@ -25,13 +25,14 @@ pub struct Walker {
     /// What the step was worked out from.
     intent: (I8Vec2, Yaw, Vec2),
     step: Vec3,
-    /// How many more times the step can be taken.
+    /// How many more times the step can be taken on this floor, and on this face.
     coast: u8,
+    on_face: u8,
 }
 
 impl Walker {
     pub fn at(place: Place) -> Walker {
-        Walker { place, intent: Default::default(), step: Vec3::ZERO, coast: 0 }
+        Walker { place, intent: Default::default(), step: Vec3::ZERO, coast: 0, on_face: 0 }
     }
 
     #[inline(never)]
@@ -51,22 +52,24 @@ impl Walker {
         self.place = arena.mesh.slide(self.place, travel);
 
         let (point, went_straight) = (self.place.point, self.place.point == from + travel);
-        let climb = arena.content.rules.step_height + MAX_COAST + travel.length();
+        let speed = if went_straight { speed } else { (point - from) / TICK_SECONDS };
+        let steps = arena.mesh.steps_within(self.place, speed * TICK_SECONDS);
+        self.on_face = if went_straight && knockback == Vec2::ZERO { steps as u8 } else { 0 };
+        self.find_floor(motion, speed, arena);
+    }
+
+    #[inline(never)]
+    fn find_floor(&mut self, motion: &mut Motion, speed: Vec2, arena: &Arena) {
+        let (point, step) = (self.place.point, speed * TICK_SECONDS);
+        let climb =
+            arena.content.rules.step_height + MAX_COAST + point.distance(motion.position.xz());
         let floor = arena.mesh.floors.under(lift(point, motion.position.y), climb);
         motion.position = lift(point, floor.map_or(motion.position.y, |(_, height)| height));
-
-        let speed = if went_straight { speed } else { (point - from) / TICK_SECONDS };
         motion.velocity = lift(speed, floor.map_or(0.0, |(floor, _)| floor.slope().dot(speed)));
         self.step = motion.velocity * TICK_SECONDS;
-        let step = self.step.xz();
-        self.coast = match floor.filter(|_| went_straight && knockback == Vec2::ZERO) {
-            Some((floor, _)) => {
-                let within =
-                    floor.steps_within(point, step).min(arena.mesh.steps_within(self.place, step));
-                within.min(MAX_COAST / step.length()) as u8
-            }
-            None => 0,
-        };
+        self.coast = floor.map_or(0, |(floor, _)| {
+            floor.steps_within(point, step).min(MAX_COAST / step.length()) as u8
+        });
     }
 }
 
@@ -78,13 +81,16 @@ pub fn walk(
         let (walker, motion) =
             (walker.bypass_change_detection(), &mut body.bypass_change_detection().0);
         let intent = (command.movement, command.yaw, pushed.0);
-        if walker.coast > 0 && walker.intent == intent && motion.knockback == Vec2::ZERO {
-            walker.coast -= 1;
-            motion.position += walker.step;
-            walker.place.point = motion.position.xz();
-        } else {
+        if walker.on_face == 0 || walker.intent != intent || motion.knockback != Vec2::ZERO {
             walker.intent = intent;
-            walker.stride(motion, command, pushed.0, &stage.content[figure.kind], &stage);
+            return walker.stride(motion, command, pushed.0, &stage.content[figure.kind], &stage);
         }
+        walker.on_face -= 1;
+        walker.place.point += walker.step.xz();
+        if walker.coast == 0 {
+            return walker.find_floor(motion, motion.velocity.xz(), &stage);
+        }
+        walker.coast -= 1;
+        motion.position += walker.step;
     });
 }
