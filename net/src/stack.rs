@@ -127,3 +127,37 @@ fn send_only_data(mut links: Query<&mut Link>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use lightyear::prelude::{Client, Linked};
+
+    use super::*;
+
+    /// A peer with a valid token can put anything inside the encryption.
+    #[test]
+    fn no_decrypted_packet_upsets_the_transport() {
+        let (mut stack, mut random) = (Stack::new(()), fastrand::Rng::with_seed(1));
+        let link =
+            stack.world.spawn((Link::default(), Linked, Client, Stack::new_transport())).id();
+        let mut delivered = 0;
+        for tick in 0..50_000 {
+            let header = std::iter::once(random.u8(..8).saturating_sub(3));
+            let mut packet: Vec<u8> = header.chain((0..12).map(|_| random.u8(..))).collect();
+            // Mostly small numbers, so that some name the channel and a length that fits.
+            packet.extend(
+                (0..random.usize(..24))
+                    .map(|_| if random.u8(..4) > 0 { random.u8(..3) } else { random.u8(..) }),
+            );
+            packet.truncate(random.usize(..80));
+
+            stack.take_datagram(link, &packet);
+            stack.unpack(Duration::from_millis(tick));
+            stack.read_messages(link, |message| {
+                assert!(message.len() < packet.len());
+                delivered += 1;
+            });
+        }
+        assert!(delivered > 100, "{delivered}");
+    }
+}

@@ -35,7 +35,7 @@ struct Cli {
     /// A level in the content, or a binary glTF file [default: valley, or flat for `simulate`]
     #[arg(long, env = "RAVELIN_LEVEL", global = true, value_name = "ID|FILE")]
     level: Option<String>,
-    /// The same seed gives the same match [default: random, or 0 for `simulate`]
+    /// The same seed gives the same start [default: random, or 0 for `simulate`]
     #[arg(long, env = "RAVELIN_SEED", global = true, value_name = "N")]
     seed: Option<u64>,
     /// How many threads share a tick. The result is the same for any number

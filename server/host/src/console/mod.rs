@@ -16,13 +16,15 @@ use ravelin_shared::navigation::Search;
 use ravelin_shared::time::TICKS_PER_SECOND;
 use ravelin_shared::typed::closest;
 use ravelin_simulation::{Event, Placement, Report, Simulation};
+use unicode_normalization::UnicodeNormalization;
 
 /// Runs a script and writes its events. It runs nothing unless every line can be read.
 ///
 /// The simulation must keep its corpses, so that every event's actors can be named.
 pub fn run_script(simulation: Simulation, file: &str, script: &str, out: impl Write) -> Result<()> {
     let (mut lines, mut faults) = (Vec::new(), Vec::new());
-    for (number, text) in (1..).zip(script.lines()) {
+    let script: String = script.replace("\r\n", "\n").nfc().collect();
+    for (number, text) in (1..).zip(script.split(['\n', '\r'])) {
         match Line::read(text) {
             Ok(line) => lines.extend(line.map(|line| (number, line))),
             Err(why) => faults.push(format!("{file}:{number}: {why}")),

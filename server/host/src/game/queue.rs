@@ -133,7 +133,8 @@ mod tests {
         let mut queue = Queue::default();
         let mut ran = run(&mut queue, 14);
         for tick in 15..200 {
-            send(&mut queue, queue.last_run().0 as u16 + 1, tick);
+            let unacknowledged = queue.last_run().0 as u16 + 1;
+            send(&mut queue, unacknowledged, tick);
             ran.extend(run(&mut queue, 1));
         }
         assert!(ran.len() >= 198);

@@ -70,11 +70,14 @@ fn one_seed_gives_one_output_on_any_number_of_threads() {
 }
 
 #[test]
-fn a_script_saved_on_windows_gives_the_same_events() {
-    let plain = "spawn dummy 0 0 0 --name d\n\ndamage d 5\n";
+fn a_script_gives_the_same_events_however_it_was_saved() {
+    let plain = "spawn dummy 0 0 0 --name é\n\ndamage é 5\n";
     let saved = format!("\u{feff}{}", plain.replace('\n', "\r\n").replace(' ', "\t "));
 
-    assert_eq!(events(&saved), events(plain));
+    assert_eq!(events(plain).len(), 1);
+    for saved in [saved, plain.replace('\n', "\r"), plain.replacen('é', "e\u{301}", 1)] {
+        assert_eq!(events(&saved), events(plain));
+    }
 }
 
 #[test]
