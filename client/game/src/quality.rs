@@ -1,5 +1,6 @@
 //! What each `--quality` turns on.
 
+use bevy::anti_alias::fxaa::Fxaa;
 use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder};
 use bevy::prelude::*;
 use clap::ValueEnum;
@@ -8,15 +9,17 @@ use clap::ValueEnum;
 pub enum Quality {
     /// No shadows
     Low,
-    /// Shadows nearby
+    /// Shadows nearby, and FXAA
     Medium,
-    /// Sharper shadows to the distance, and smooth edges
+    /// Sharper shadows to the distance, and MSAA
     High,
 }
 
 impl Quality {
-    pub fn msaa(self) -> Msaa {
-        if self == Quality::High { Msaa::Sample4 } else { Msaa::Off }
+    /// For the camera.
+    pub fn antialiasing(self) -> (Msaa, Fxaa) {
+        let msaa = if self == Quality::High { Msaa::Sample4 } else { Msaa::Off };
+        (msaa, Fxaa { enabled: self == Quality::Medium, ..default() })
     }
 
     pub fn has_shadows(self) -> bool {

@@ -15,7 +15,8 @@ use crate::palette;
 
 /// In metres.
 const STREAK_WIDTH: f32 = 0.012;
-const SPECK_SIZE: f32 = 0.05;
+/// The least and the most. Specks are larger far away, or they would not show.
+const SPECK_SIZE: (f32, f32) = (0.015, 0.1);
 /// In seconds.
 const STREAK_LIFE: f32 = 0.08;
 const SPECK_LIFE: f32 = 0.35;
@@ -124,6 +125,7 @@ fn trace_shots(
         let Some(spray) = victim.map(|_| &effects.blood).or(wall.map(|_| &effects.dust)) else {
             continue;
         };
+        let size = (path.length() * 0.008).clamp(SPECK_SIZE.0, SPECK_SIZE.1);
         for _ in 0..SPECKS {
             let scatter = Vec3::from_array(std::array::from_fn(|_| fastrand::f32() * 2.0 - 1.0));
             let velocity = (scatter + Vec3::Y - shot.direction) * 1.8;
@@ -131,7 +133,7 @@ fn trace_shots(
                 effects.block(spray),
                 Transform::from_translation(end + velocity * 0.03)
                     .looking_to(scatter, Vec3::Y)
-                    .with_scale(Vec3::splat(SPECK_SIZE)),
+                    .with_scale(Vec3::splat(size)),
                 Fleeting {
                     velocity,
                     gravity: stage.content.rules.gravity,

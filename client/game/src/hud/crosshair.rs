@@ -48,7 +48,7 @@ fn stroke(angle: f32, distance: f32, length: f32) -> impl Bundle {
         },
         UiTransform::from_rotation(Rot2::radians(angle)),
         BackgroundColor(palette::TEXT),
-        Outline::new(px(1), px(0), palette::PANEL),
+        Outline::new(px(1), px(0), palette::CURTAIN.with_alpha(0.8)),
     )
 }
 

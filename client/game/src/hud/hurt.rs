@@ -60,7 +60,7 @@ fn feel((seen, time): (Res<Seen>, Res<Time<Real>>), mut wound: ResMut<Wound>) {
     let (now, before) = (&seen.player.own, &seen.before);
     let lost = before.health + before.armor - now.health - now.armor;
     if lost > 0.0 {
-        let flash = wound.flash.max(0.2.lerp(1.0, (lost / GRIEVOUS).min(1.0)));
+        let flash = wound.flash.max(0.15.lerp(1.0, (lost / GRIEVOUS).min(1.0)));
         *wound = Wound { flash, pointer: 1.0, from: now.hurt_from.filter(|_| now.is_alive()) };
     }
 }
@@ -75,7 +75,7 @@ fn flash(
 }
 
 fn red_edges(strength: f32) -> BackgroundGradient {
-    let stops = [(0.0, 66), (0.6 * strength, 100)]
+    let stops = [(0.0, 74), (0.5 * strength, 100)]
         .map(|(alpha, at)| ColorStop::percent(palette::BLOOD.with_alpha(alpha), at));
     RadialGradient::new(UiPosition::CENTER, RadialGradientShape::FarthestCorner, stops.into())
         .into()

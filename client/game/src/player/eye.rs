@@ -38,7 +38,7 @@ fn open_eyes(mut commands: Commands, quality: Res<Quality>) {
         Eye::default(),
         Camera3d::default(),
         Projection::from(PerspectiveProjection { fov, near: 0.02, far: 2000.0, ..default() }),
-        quality.msaa(),
+        quality.antialiasing(),
         // The art is painted in the colours that it should have on screen.
         (Tonemapping::None, DebandDither::Disabled),
         // The sun is the only light.
