@@ -77,10 +77,7 @@ struct Hosting {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    #[cfg(target_os = "linux")]
-    window::ensure_runtime_folder();
-    match play(cli) {
+    match play(Cli::parse()) {
         Ok(AppExit::Success) => ExitCode::SUCCESS,
         Ok(AppExit::Error(code)) => code.get().into(),
         Err(error) => {

@@ -17,20 +17,6 @@ use crate::failure::Failure;
 /// Failures from these are reported once, in the game's own words. `RUST_LOG` brings them back.
 const QUIET: &str = "bevy_asset=off,bevy_render::error_handler=off,wgpu=off";
 
-/// Where `XDG_RUNTIME_DIR` is unset, as in a container, Mesa's look for Wayland prints errors that
-/// read as the game's. A variable cannot safely be set in place, so this starts the program again.
-#[cfg(target_os = "linux")]
-pub fn ensure_runtime_folder() {
-    use std::os::unix::process::CommandExt;
-    use std::{env, process};
-
-    if let (None, Ok(program)) = (env::var_os("XDG_RUNTIME_DIR"), env::current_exe()) {
-        let mut again = process::Command::new(program);
-        // It returns only if it fails, and the game works without it.
-        _ = again.args(env::args_os().skip(1)).env("XDG_RUNTIME_DIR", "/nonexistent").exec();
-    }
-}
-
 pub fn open(app: &mut App) -> anyhow::Result<()> {
     let window = Window {
         title: "Ravelin".into(),
