@@ -2,11 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-/// ` Closest: "name".`, to end a message about a name that does not exist.
+/// ` Closest: "name".`, to end a message about a name that does not exist, if any is close.
 pub fn closest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let wrong = wrong.to_lowercase();
     let distance = |name: &&str| strsim::damerau_levenshtein(&wrong, &name.to_lowercase());
-    let nearest = names.into_iter().min_by_key(distance);
+    let nearest = names
+        .into_iter()
+        .min_by_key(distance)
+        .filter(|name| distance(name) <= name.len().max(wrong.len()) / 2);
     nearest.map(|name| format!(" Closest: {name:?}.")).unwrap_or_default()
 }
 

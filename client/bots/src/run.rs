@@ -58,6 +58,8 @@ impl Bot {
 struct Flock {
     bots: Vec<Bot>,
     start: Instant,
+    /// When the measuring began.
+    began: Option<Instant>,
     due: Duration,
     tally: Tally,
     /// Why the first bot to fail did so.
@@ -71,6 +73,7 @@ pub fn run(plan: Plan, on_playing: impl FnOnce(usize)) -> Result<(Summary, Optio
     let mut flock = Flock {
         bots: Vec::new(),
         start: Instant::now(),
+        began: None,
         due: Duration::ZERO,
         tally: Tally::default(),
         failure: None,
@@ -132,7 +135,7 @@ impl Flock {
     }
 
     fn play(&mut self, length: Duration, polls: Option<&Receiver<Poll>>) {
-        let (began, mut audit, mut first_audited) = (Instant::now(), None, 0);
+        let (began, mut audit, mut first_audited) = (*self.began.insert(Instant::now()), None, 0);
         for frame in (0..).take_while(|_| began.elapsed() < length) {
             self.frame();
             let Some(bot) = self.bots.get(frame % self.bots.len().max(1)) else { break };
@@ -163,6 +166,9 @@ impl Flock {
         self.bots.retain_mut(|bot| {
             let Err(lost) = bot.frame(self.start.elapsed()) else { return true };
             self.tally.dropped += usize::from(bot.placed.is_some());
+            if let Some(began) = self.began {
+                self.tally.count_bot(Totals::of(&bot.session), bot.totals, began.elapsed());
+            }
             self.failure.get_or_insert_with(|| anyhow::anyhow!("{lost}."));
             false
         });

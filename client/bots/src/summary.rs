@@ -110,7 +110,7 @@ impl Tally {
         let (sums, seconds) = (&mut self.sums, length.as_secs_f64());
         let rate = |end: u64, start: u64| (end - start) as f64 / seconds;
         let down = rate(counts.traffic.down, before.traffic.down);
-        sums.seconds = seconds;
+        sums.seconds = sums.seconds.max(seconds);
         sums.kills += u64::from(score.kills.wrapping_sub(old.kills));
         sums.deaths += u64::from(score.deaths.wrapping_sub(old.deaths));
         sums.shots += u64::from(score.shots.wrapping_sub(old.shots));

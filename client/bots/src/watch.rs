@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use ravelin_shared::protocol::{self, audit::Truth};
 use serde::Deserialize;
 
@@ -27,8 +27,9 @@ pub struct Poll {
 
 /// Fails at once if the port does not answer. The polls go on until one fails or nobody listens.
 pub fn watch(admin: SocketAddr) -> Result<Receiver<Poll>> {
-    poll(admin)
-        .with_context(|| format!("no Ravelin admin port answers at {admin}, so check --admin"))?;
+    poll(admin).map_err(|why| {
+        anyhow!("no Ravelin admin port answers at {admin} ({why}). Check --admin.")
+    })?;
     let (sender, polls) = mpsc::sync_channel(1);
     thread::spawn(move || {
         while poll(admin).is_ok_and(|poll| sender.send(poll).is_ok()) {

@@ -25,6 +25,8 @@ pub struct Destination(PathBuf);
 impl Destination {
     /// Fails now rather than after loading, and leaves the file as it was.
     pub fn check(path: PathBuf) -> anyhow::Result<Destination> {
+        let is_png = path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("png"));
+        anyhow::ensure!(is_png, "a screenshot is a PNG picture, so end its name with .png.");
         let (is_new, destination) = (path.symlink_metadata().is_err(), Destination(path));
         File::options()
             .create(true)

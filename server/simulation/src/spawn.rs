@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy_ecs::prelude::*;
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use ravelin_shared::angle::{Yaw, lift};
 use ravelin_shared::command::Command;
 use ravelin_shared::ids::{ActorId, CharacterId};
@@ -54,10 +54,23 @@ impl Footing {
                 arena.mesh.locate(feet).ok_or(SpawnError::NoGround)?,
             ));
         }
-        let ground = arena.mesh.floors.under(feet, arena.content.rules.step_height);
-        let y = ground.map_or(feet.y, |(_, height)| height.max(feet.y));
-        Ok(Footing { feet: feet.with_y(y), place: None })
+        Ok(Footing { feet: above_ground(arena, feet), place: None })
     }
+}
+
+/// Lifts a point out of the ground, and out of whatever stands there.
+pub fn above_ground(arena: &Arena, feet: Vec3) -> Vec3 {
+    let (mesh, step) = (&arena.mesh, arena.content.rules.step_height);
+    let lowest = mesh.floors.under(feet, step).map_or(feet.y, |(_, height)| height.max(feet.y));
+    let is_open = |height: &f32| {
+        let at = feet.with_y(*height);
+        let is_walked =
+            |place| mesh.is_on_mainland(place) && mesh.feet_at(place).distance(at) < step;
+        !arena.level.geometry.buries(at + Vec3::Y * 0.05) || mesh.locate(at).is_some_and(is_walked)
+    };
+    let above =
+        mesh.floors.at(feet.xz()).map(|(_, height)| height).filter(|height| *height > lowest);
+    feet.with_y(above.chain([lowest]).filter(is_open).reduce(f32::min).unwrap_or(lowest))
 }
 
 /// Every part of the disc is equally likely.

@@ -56,6 +56,13 @@ impl Face {
         Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / (2.0 * self.area())
     }
 
+    fn feet_at(&self, point: Vec2, floors: &Floors) -> Vec3 {
+        let rough = self.weights(point).dot(self.heights);
+        let heights = floors.at(point).map(|(_, height)| height);
+        let real = heights.min_by(|a, b| (a - rough).abs().total_cmp(&(b - rough).abs()));
+        lift(point, real.unwrap_or(rough))
+    }
+
     /// The nearest point that is just inside.
     fn nearest(&self, point: Vec2) -> Vec2 {
         if self.weights(point).min_element() >= 0.0 {
@@ -89,11 +96,20 @@ impl NavMesh {
         let mut faces = join_faces(&baked);
         let mainland = number_islands(&mut faces);
         let (low, high) = level.geometry.bounds();
-        let areas = (0..).zip(&faces).map(|(index, Face { corners: [a, b, c], .. })| {
-            (FaceId(index), a.min(*b).min(*c), a.max(*b).max(*c))
-        });
+        let (floors, main) = (Floors::new(&level.geometry), faces[mainland[0].0.0 as usize].island);
+        // The bake finds ground inside rocks and buildings too, where nobody is to be put.
+        let is_open = |face: &Face| {
+            let centre = face.corners.iter().sum::<Vec2>() / 3.0;
+            face.island == main
+                || !level.geometry.buries(face.feet_at(centre, &floors) + Vec3::Y * 0.1)
+        };
+        let areas = (0..).zip(&faces).filter(|(_, face)| is_open(face)).map(
+            |(index, Face { corners: [a, b, c], .. })| {
+                (FaceId(index), a.min(*b).min(*c), a.max(*b).max(*c))
+            },
+        );
         let cells = Cells::of_areas(Lattice::new(low.xz(), high.xz(), REACH), areas);
-        Ok(NavMesh { faces, cells, mainland, floors: Floors::new(&level.geometry) })
+        Ok(NavMesh { faces, cells, mainland, floors })
     }
 
     fn face(&self, id: FaceId) -> &Face {
@@ -121,11 +137,7 @@ impl NavMesh {
 
     /// The point on the level's own ground at a place.
     pub fn feet_at(&self, place: Place) -> Vec3 {
-        let face = self.face(place.face);
-        let rough = face.weights(place.point).dot(face.heights);
-        let heights = self.floors.at(place.point).map(|(_, height)| height);
-        let real = heights.min_by(|a, b| (a - rough).abs().total_cmp(&(b - rough).abs()));
-        lift(place.point, real.unwrap_or(rough))
+        self.face(place.face).feet_at(place.point, &self.floors)
     }
 
     /// Every part of the largest island is equally likely.
@@ -136,6 +148,11 @@ impl NavMesh {
             self.mainland[self.mainland.partition_point(|(_, sum)| *sum < area).min(last)];
         let [a, b, c] = self.face(face).corners;
         Place { face, point: a.lerp(b.lerp(c, random.f32()), random.f32().sqrt()) }
+    }
+
+    /// Of the largest island, in m².
+    pub fn area(&self) -> f32 {
+        self.mainland[self.mainland.len() - 1].1
     }
 
     pub fn are_joined(&self, a: Place, b: Place) -> bool {

@@ -72,7 +72,7 @@ fn a_full_server_says_so() {
 
     assert!(
         complaint(bots(server.address, &["--count", "4"]))
-            .contains("it is full (3 players at most). Try again later")
+            .contains("it is full (its limit is 3). Try again later")
     );
 }
 

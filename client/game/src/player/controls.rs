@@ -11,7 +11,7 @@ use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::command::Buttons;
 
 use crate::convert::ToRules;
-use crate::link::{Intent, Step, Wanted};
+use crate::link::{Intent, Seen, Stage, Step, Wanted};
 
 /// In radians for each count of the mouse.
 const SENSITIVITY: f32 = 0.0022;
@@ -47,6 +47,7 @@ const BUTTONS: [(KeyCode, Buttons); 7] = [
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Look>()
+        .add_systems(Startup, face_inwards)
         .add_systems(Update, (turn, grab_cursor, read_keys).chain().in_set(Step::Control));
 }
 
@@ -60,6 +61,15 @@ pub struct Look {
 impl Look {
     pub fn rotation(&self) -> Quat {
         Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
+    }
+}
+
+/// A player who starts near an edge would otherwise be looking at nothing.
+fn face_inwards(stage: Res<Stage>, seen: Res<Seen>, mut look: ResMut<Look>) {
+    let (low, high) = stage.level.geometry.bounds();
+    let inwards = low.midpoint(high) - seen.player.position;
+    if inwards.with_y(0.0).length() > low.distance(high) / 20.0 {
+        look.yaw = Yaw::towards([inwards.x, inwards.z].into()).radians();
     }
 }
 

@@ -60,7 +60,9 @@ impl Game {
         let options = Options {
             seed: setup.seed,
             threads: setup.threads,
-            horde: setup.monsters.unwrap_or(arena.level.plan.monsters),
+            horde: setup
+                .monsters
+                .unwrap_or(arena.count_at(arena.level.plan.monsters_per_hectare).max(1)),
             spreads_players: setup.monsters.is_some(),
             keeps_corpses: false,
         };

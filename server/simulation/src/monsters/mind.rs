@@ -55,6 +55,8 @@ pub struct Mind {
     pub mood: Mood,
     enemy: Option<ActorId>,
     has_taunted: bool,
+    /// Something was in the way of its last throw, so it comes closer.
+    is_screened: bool,
     /// Who hurt it last, and when.
     grudge: Option<(ActorId, Tick)>,
     /// Towards whom it last steered, and when.
@@ -83,6 +85,7 @@ impl Mind {
             mood: Mood::Idle,
             enemy,
             has_taunted: false,
+            is_screened: false,
             grudge,
             steered,
             leg_ends,
@@ -159,6 +162,11 @@ impl Mind {
             Attention::Lax
         };
         let mood = if in_range { Mood::Attack } else { Mood::Chase };
+        if attack != Buttons::NONE {
+            let is_clear = || it.arena.level.geometry.is_clear(motion.eyes(kind), enemy.middle());
+            self.is_screened = kind.blade.is_none() && !is_clear();
+        }
+        self.is_screened &= gap > CLOSING;
         let has_changed =
             std::mem::replace(&mut self.mood, mood) != mood || attack != Buttons::NONE;
         if has_changed || (thinks && !self.holds_course(gap, it)) {
@@ -183,7 +191,7 @@ impl Mind {
         command.look_at(enemy.middle() - motion.eyes(kind));
         let is_swinging = matches!(it.acting.current(kind, it.now), Some(Act::Swing | Act::Strike));
         let (from, stride) = (it.walker.place, kind.speed * THINK_PERIOD.seconds());
-        let heading = if self.mood == Mood::Attack || is_swinging {
+        let heading = if (self.mood == Mood::Attack && !self.is_screened) || is_swinging {
             Vec2::ZERO
         } else {
             self.route.next_point(from, enemy.feet, stride, &it.arena.mesh, it.now) - from.point

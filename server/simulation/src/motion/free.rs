@@ -33,7 +33,7 @@ pub fn run_commands(
         let given = player.into_iter().flat_map(|player| player.into_inner().0.drain(..));
         for command in given.chain(standing_order) {
             let (command, push) =
-                if is_dead { (command.idle(), Vec2::ZERO) } else { (command, pushed.0) };
+                if is_dead { (command.idle(), Vec2::ZERO) } else { (command, pushed.speed) };
             if !is_dead {
                 orders.0 = command;
             }
@@ -44,7 +44,7 @@ pub fn run_commands(
             }
             let landing = movement::step(motion, &command, push, kind, rules, geometry);
             let excess = landing.map_or(0.0, |speed| speed - rules.safe_landing_speed);
-            if excess > 0.0 {
+            if excess > 0.01 {
                 hits.0.push(Hit::from_fall(figure.id, excess * rules.fall_damage));
             }
         }

@@ -23,7 +23,7 @@ const MAX_COAST: f32 = 0.5;
 pub struct Walker {
     pub place: Place,
     /// What the step was worked out from.
-    intent: (I8Vec2, Yaw, Vec2),
+    intent: (I8Vec2, Yaw, Pushed),
     step: Vec3,
     /// How many more times the step can be taken on this floor, and on this face.
     coast: u8,
@@ -40,13 +40,11 @@ impl Walker {
         &mut self,
         motion: &mut Motion,
         command: &Command,
-        push: Vec2,
+        push: Pushed,
         kind: &Character,
         arena: &Arena,
     ) {
-        // Walking into those who push back would only pack the crowd tighter.
-        let (wish, away) = (command.heading() * kind.speed, push.normalize_or_zero());
-        let speed = wish - away * wish.dot(away).min(0.0) + push;
+        let speed = command.heading() * kind.speed * (1.0 - push.hindrance) + push.speed;
         let knockback = motion.take_knockback();
         let (from, travel) = (self.place.point, (speed + knockback) * TICK_SECONDS);
         self.place = arena.mesh.slide(self.place, travel);
@@ -80,10 +78,10 @@ pub fn walk(
     walkers.par_iter_mut().for_each(|(figure, Orders(command), pushed, mut walker, mut body)| {
         let (walker, motion) =
             (walker.bypass_change_detection(), &mut body.bypass_change_detection().0);
-        let intent = (command.movement, command.yaw, pushed.0);
+        let intent = (command.movement, command.yaw, *pushed);
         if walker.on_face == 0 || walker.intent != intent || motion.knockback != Vec2::ZERO {
             walker.intent = intent;
-            return walker.stride(motion, command, pushed.0, &stage.content[figure.kind], &stage);
+            return walker.stride(motion, command, *pushed, &stage.content[figure.kind], &stage);
         }
         walker.on_face -= 1;
         walker.place.point += walker.step.xz();

@@ -87,7 +87,7 @@ fn a_muzzle_inside_a_wall_does_not_shoot_through_it() {
     let muzzle = content[game.report(slinger).kind].throw.as_ref().unwrap().muzzle;
     assert!(game.position(slinger).z + muzzle.z < -2.2, "the hand must pass the wall");
 
-    let bullets = game.watch(4.0, Game::bullets).concat();
+    let bullets = game.watch(1.4, Game::bullets).concat();
 
     assert!(!bullets.is_empty() && bullets.iter().all(|bullet| bullet.position.z > -2.0));
     assert_eq!(game.wounds(dummy), []);

@@ -41,7 +41,7 @@ fn arena(files: Files, level: &str, solids: &[Solid]) -> Arc<Arena> {
     let mut level = Level::from_content(&content, level).unwrap();
     if !solids.is_empty() {
         const FACES: [[u32; 4]; 6] =
-            [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
+            [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
         let ground = block(vec3(-30.0, -1.0, -30.0), vec3(30.0, 0.0, 30.0));
         let corners: Vec<Vec3> = solids.iter().chain([&ground]).flat_map(|solid| solid.0).collect();
         let triangles = (0..corners.len() as u32).step_by(8).flat_map(|first| {

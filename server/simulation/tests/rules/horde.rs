@@ -97,3 +97,48 @@ fn a_path_to_where_nobody_can_walk_says_that_it_is_partial() {
     assert!(!is_complete);
     assert_near(points.last().unwrap().z, -9.4, 0.4);
 }
+
+#[test]
+fn nobody_is_spawned_inside_the_ground_or_a_building() {
+    let mut game = valley(0, 7);
+    for (x, z) in
+        (0..12).flat_map(|x| (0..12).map(move |z| (x as f32 * 2.0, z as f32 * 2.0 - 66.0)))
+    {
+        for kind in ["player", "swordsman"] {
+            let actor = game.spawn(kind, vec3(x, 0.0, z));
+            game.run_for(0.5);
+            let feet = game.position(actor);
+            assert!(!VALLEY.level.geometry.buries(feet + Vec3::Y * 0.6), "{kind} at {feet}");
+            game.simulation.remove(actor);
+        }
+    }
+}
+
+#[test]
+fn a_crowd_round_its_target_keeps_apart_and_does_not_shove_a_dummy() {
+    let mut game = Game::edited("characters/dummy.ron", "1000.0", "100000.0");
+    let dummy = game.spawn("dummy", Vec3::ZERO);
+    let places =
+        (0..300).map(|nth| vec3(2.0 + (nth % 15) as f32 * 0.7, 0.0, (nth / 15) as f32 * 0.7 - 7.0));
+    let crowd: Vec<_> = places.map(|feet| game.spawn("swordsman", feet)).collect();
+
+    game.run_for(15.0);
+
+    assert_eq!(game.position(dummy), Vec3::ZERO);
+    for (index, a) in crowd.iter().enumerate() {
+        for b in &crowd[..index] {
+            assert!(game.position(*a).distance(game.position(*b)) > 0.3);
+        }
+    }
+}
+
+#[test]
+fn a_slinger_whose_throw_is_screened_comes_round() {
+    let mut game = Game::among(&[block(vec3(-2.0, 0.0, -5.0), vec3(2.0, 6.0, -4.0))]);
+    game.spawn("slinger", Vec3::ZERO);
+    let dummy = game.spawn("dummy", Vec3::Z * -9.0);
+
+    game.run_for(8.0);
+
+    assert!(!game.wounds(dummy).is_empty());
+}
