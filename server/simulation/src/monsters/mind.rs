@@ -4,7 +4,8 @@
 //! tick, so it stops and attacks on time.
 
 use bevy_ecs::prelude::*;
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use ravelin_shared::angle::Yaw;
 use ravelin_shared::command::{Buttons, Command};
 use ravelin_shared::content::{Character, Monster};
 use ravelin_shared::hull::Hull;
@@ -76,6 +77,21 @@ struct Situation<'a> {
     arena: &'a Arena,
     crowd: &'a Crowd,
     now: Tick,
+}
+
+impl Situation<'_> {
+    /// Whether both edges of a bullet would pass from its hand to a point, were the throw straight.
+    fn has_clear_throw(&self, target: Vec3) -> bool {
+        let (feet, Some(throw)) = (self.body.0.position, &self.kind.throw) else { return true };
+        let facing = Yaw::towards((target - feet).xz()).rotation();
+        let (hand, edge) = (
+            feet + facing * throw.muzzle,
+            facing * Vec3::X * self.arena.content[throw.bullet].radius,
+        );
+        [edge, -edge]
+            .iter()
+            .all(|edge| self.arena.level.geometry.is_clear(hand + edge, target + edge))
+    }
 }
 
 impl Mind {
@@ -163,8 +179,7 @@ impl Mind {
         };
         let mood = if in_range { Mood::Attack } else { Mood::Chase };
         if attack != Buttons::NONE {
-            let is_clear = || it.arena.level.geometry.is_clear(motion.eyes(kind), enemy.middle());
-            self.is_screened = kind.blade.is_none() && !is_clear();
+            self.is_screened = kind.blade.is_none() && !it.has_clear_throw(enemy.middle());
         }
         self.is_screened &= gap > CLOSING;
         let has_changed =
