@@ -50,8 +50,7 @@ impl Client {
     pub fn new(wire: Box<dyn Wire>, server: SocketAddr, token: &[u8]) -> Result<Client, BadToken> {
         let inner = client::Client::new(token).map_err(|_| BadToken)?;
         let mut stack = Stack::new(NetcodeClientPlugin);
-        let link =
-            stack.world.spawn((NetcodeClient { inner }, Linked, Stack::new_transport())).id();
+        let link = stack.world.spawn((NetcodeClient { inner }, Linked)).id();
         stack.world.trigger(Connect { entity: link });
         stack.world.flush();
         Ok(Client { wire, server, stack, link, times: None, traffic: Traffic::default() })
@@ -90,7 +89,7 @@ impl Client {
                 self.stack.take_datagram(self.link, datagram);
             }
         });
-        self.stack.unpack(now - start);
+        self.stack.decrypt(now - start);
         self.stack.read_messages(self.link, read);
     }
 
@@ -100,7 +99,7 @@ impl Client {
     }
 
     pub fn flush(&mut self) {
-        self.stack.pack();
+        self.stack.encrypt();
         let (route, now) = (Route::to(self.server), self.times.unwrap_or_default().1);
         self.stack.give_datagrams(self.link, |datagram| {
             self.traffic.up += route.bytes_on_wire(datagram);

@@ -104,7 +104,7 @@ impl Server {
     pub fn receive(&mut self, now: Duration, mut handle: impl FnMut(Event)) {
         self.now = now;
         self.take_datagrams();
-        self.stack.unpack(now);
+        self.stack.decrypt(now);
         self.stack.world.resource_mut::<Messages<NetcodeServerError>>().clear();
 
         self.peers.retain(|id, peer| {
@@ -136,7 +136,7 @@ impl Server {
             let (link, its_route) = *peer.link.get_or_insert_with(|| {
                 self.by_address.insert(route.remote, id);
                 let link = (Link::default(), Linked, LinkOf { server: self.entity });
-                (self.stack.world.spawn((link, Stack::new_transport())).id(), route)
+                (self.stack.world.spawn(link).id(), route)
             });
             if its_route.remote == route.remote && peer.datagrams < MAX_DATAGRAMS {
                 peer.datagrams += 1;
@@ -153,12 +153,13 @@ impl Server {
     }
 
     pub fn flush(&mut self) {
-        self.stack.pack();
+        self.stack.encrypt();
         self.give_datagrams();
     }
 
     /// Tells every client that the server has stopped.
     pub fn stop(&mut self) {
+        self.flush();
         self.stack.world.trigger(Stop { entity: self.entity });
         self.give_datagrams();
     }
@@ -183,6 +184,7 @@ impl Peer {
         let remote =
             self.link.and_then(|(link, _)| Some((link, stack.world.get::<RemoteId>(link)?.0)));
         let Some((link, remote)) = remote else {
+            self.link.inspect(|(link, _)| stack.read_messages(*link, drop));
             return !self.is_connected && now < self.invited + TIMEOUT;
         };
         // A peer with two invitations could answer one's challenge on the other's link.

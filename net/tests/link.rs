@@ -104,7 +104,7 @@ impl Net {
 }
 
 #[test]
-fn the_longest_message_goes_encrypted_in_one_datagram_and_draws_no_bare_acknowledgement() {
+fn the_longest_message_goes_encrypted_in_one_datagram_and_nothing_else_is_sent() {
     let (mut net, peer) = Net::with_client();
     net.server_tap.take();
     for _ in 0..60 {

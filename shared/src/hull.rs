@@ -31,6 +31,11 @@ impl Hull {
         offset.with_y(apart).length() - self.radius - other.radius
     }
 
+    /// Negative inside.
+    pub fn gap_to_point(&self, point: Vec3) -> f32 {
+        self.gap_to(&Hull { feet: point, radius: 0.0, height: 0.0 })
+    }
+
     /// The distance along a unit direction at which a ball of `radius` first touches it.
     pub fn cast(&self, origin: Vec3, direction: Vec3, range: f32, radius: f32) -> Option<f32> {
         let (start, half_axis) = (origin - self.middle(), self.half_axis());

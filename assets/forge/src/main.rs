@@ -11,7 +11,7 @@ fn main() -> Result<()> {
     let folder = match env::args_os().skip(1).collect::<Vec<_>>().as_slice() {
         [] => Path::new(env!("CARGO_MANIFEST_DIR")).join(".."),
         [flag] if flag == "-h" || flag == "--help" => {
-            println!("{USAGE}\nWrites the models, bodies and level. FOLDER defaults to assets/.");
+            println!("{USAGE}\nWrites the art and the sounds. FOLDER defaults to assets/.");
             return Ok(());
         }
         [folder] if !folder.to_string_lossy().starts_with('-') => PathBuf::from(folder),

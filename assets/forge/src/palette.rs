@@ -23,6 +23,8 @@ pub const DIRT: Paint = Paint(0xbf9a66);
 pub const CLAY: Paint = Paint(0xb0805c);
 pub const ROCK: Paint = Paint(0x94897f);
 pub const SANDSTONE: Paint = Paint(0xd9c5a0);
+pub const SAND: Paint = Paint(0xe3cd94);
+pub const SILT: Paint = Paint(0x7f8a6a);
 
 pub const BARK: Paint = Paint(0x6f4e37);
 pub const PINE: Paint = Paint(0x3a6b4a);

@@ -42,6 +42,22 @@ pub fn loft_forward(outline: &[DVec2], rings: &[Ring]) -> Mesh {
     }))
 }
 
+/// Like [`loft`], but the last ring joins the first, which leaves a hole through the middle.
+pub fn hoop(outline: &[DVec2], rings: &[Ring]) -> Mesh {
+    loft(outline, &[rings, &rings[..1]].concat())
+}
+
+/// A round solid about Y. Each step is a height, a radius and the paint up to the next step.
+pub fn lathe(sides: u32, steps: &[(f64, f64, Paint)]) -> Mesh {
+    let ring = |&(y, radius, paint): &(f64, f64, Paint)| ([0.0, y, 0.0], [radius; 2], paint);
+    loft(&polygon(sides), &steps.iter().map(ring).collect::<Vec<_>>())
+}
+
+/// Like [`lathe`], but about Z.
+pub fn pipe(sides: u32, steps: &[(f64, f64, Paint)]) -> Mesh {
+    lathe(sides, steps).turned(90.0, 0.0, 0.0)
+}
+
 /// A round limb through points, each with its radius.
 pub fn tube(sides: u32, path: &[([f64; 3], f64)], paint: Paint) -> Mesh {
     let at = |index: usize| DVec3::from(path[index.min(path.len() - 1)].0);
@@ -72,7 +88,7 @@ pub fn lump(sides: u32, rings: &[(f64, f64)], paint: Paint) -> Mesh {
     }))
 }
 
-/// Joins loops of equally many points, caps both ends and faces the result outward.
+/// Joins loops of equally many points, caps the ends unless they meet, and faces the result outward.
 fn stitch(loops: impl Iterator<Item = (Vec<DVec3>, Paint)>) -> Mesh {
     let loops: Vec<_> = loops.collect();
     let mut mesh = Mesh::default();
@@ -92,9 +108,11 @@ fn stitch(loops: impl Iterator<Item = (Vec<DVec3>, Paint)>) -> Mesh {
         }
     }
     let ((first, first_paint), (last, last_paint)) = (&loops[0], &loops[loops.len() - 1]);
-    for side in 1..first.len() - 1 {
-        face([first[0], first[side + 1], first[side]], *first_paint);
-        face([last[0], last[side], last[side + 1]], *last_paint);
+    if first != last {
+        for side in 1..first.len() - 1 {
+            face([first[0], first[side + 1], first[side]], *first_paint);
+            face([last[0], last[side], last[side + 1]], *last_paint);
+        }
     }
     if volume < 0.0 { mesh.inside_out() } else { mesh }
 }

@@ -6,11 +6,13 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use ravelin_client::{Input, Player, Session, Sighting};
 use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::command::Buttons;
-use ravelin_shared::content::Character;
 use ravelin_shared::hull::Hull;
 use ravelin_shared::ids::{ActorId, Kind};
+use ravelin_shared::level::Liquid;
 use ravelin_shared::pose::Stance;
 use ravelin_shared::protocol::ledger::Slot;
+
+use crate::outfit;
 
 /// Between losing a target and picking the next.
 const REACTION: Duration = Duration::from_millis(300);
@@ -52,21 +54,41 @@ impl Brain {
         let buttons = self.roam(session, &player, now);
         let content = session.content();
         let eyes = player.motion.eyes(&content[content.player]);
-        let input = match self.aim(session, eyes, now).map(|point| point - eyes) {
+        let aim = self.aim(session, eyes, now).map(|point| point - eyes);
+        let (select, handling) =
+            outfit::handle(&player, aim.map(Vec3::length), content, &mut self.random);
+        let input = match aim {
             Some(aim) => {
                 let (yaw, pitch) = (Yaw::towards(aim.xz()), Pitch::towards(aim));
-                Input { yaw, pitch, buttons: buttons | Buttons::FIRE, ..Input::default() }
+                Input { yaw, pitch, ..Input::default() }
             }
-            None => Input { yaw: Yaw::towards(self.heading), buttons, ..Input::default() },
+            None => Input { yaw: Yaw::towards(self.heading), ..Input::default() },
         };
-        Input { movement: input.yaw.relative(self.heading), ..input }
+        // A flier comes down before its belt runs out.
+        let climb = match player.kit.boost(content).flies {
+            true if outfit::is_running_low(&player.kit, content) => Buttons::CROUCH,
+            true => Buttons::JUMP.when(!player.motion.airborne),
+            false => Buttons::NONE,
+        };
+        Input {
+            movement: input.yaw.relative(self.heading),
+            buttons: buttons | handling | climb,
+            select,
+            ..input
+        }
     }
 
     fn roam(&mut self, session: &Session, player: &Player, now: Duration) -> Buttons {
         let (here, level) = (player.motion.position.xz(), session.level());
         let (low, high) = level.geometry.bounds();
         let (ahead, home) = (here + self.heading * BORDER, level.plan.spawn.xz() - here);
-        let is_leaving = ahead.cmplt(low.xz()).any() || ahead.cmpgt(high.xz()).any();
+        let is_hot = level.plan.pools.iter().any(|pool| {
+            pool.liquid == Liquid::Lava
+                && pool.centre.xz().distance(here + self.heading * 3.0) < pool.radius
+        });
+        let is_leaving = (is_hot && level.depth_in(Liquid::Lava, player.motion.position).is_none())
+            || ahead.cmplt(low.xz()).any()
+            || ahead.cmpgt(high.xz()).any();
         let is_stuck = self.heading != Vec2::ZERO && player.motion.velocity.length() < 0.5;
         if now < self.leg_ends && !is_leaving && !(is_stuck && self.random.u8(..20) == 0) {
             return self.gait
@@ -74,6 +96,17 @@ impl Brain {
         }
         self.leg_ends = now + Duration::from_secs_f32(2.0 + 4.0 * self.random.f32());
         let any_way = Yaw(self.random.u16(..)).forward();
+        if let Some(way) = outfit::way_to_supplies(session, player)
+            .filter(|_| !is_stuck && !is_leaving && self.random.u8(..4) > 0)
+        {
+            let seconds = way.length() / session.content()[session.content().player].speed;
+            (self.heading, self.gait, self.leg_ends) = (
+                way.normalize_or_zero(),
+                Buttons::NONE,
+                now + Duration::from_secs_f32(seconds.clamp(0.2, 2.0)),
+            );
+            return self.gait;
+        }
         (self.heading, self.gait) = match self.random.u8(..10) {
             _ if self.gathers && home.length() > BORDER => {
                 let detour = if is_stuck { any_way * 2.0 } else { Vec2::ZERO };
@@ -89,7 +122,7 @@ impl Brain {
 
     /// The point to shoot at.
     fn aim(&mut self, session: &Session, eyes: Vec3, now: Duration) -> Option<Vec3> {
-        let is_in_sight = |point: &Vec3| session.level().geometry.is_clear(eyes, *point);
+        let is_in_sight = |point: &Vec3| session.solids().is_clear(eyes, *point);
         if let Some((slot, id)) = self.target {
             let target = session.actor_in(slot).filter(|actor| actor.id == id);
             let point =
@@ -101,12 +134,15 @@ impl Brain {
         }
         if now >= self.next_look {
             self.next_look = now + REACTION;
+            let reach = session
+                .player()
+                .map_or(0.0, |player| outfit::longest_reach(&player.kit, session.content()));
             let enemies: Vec<_> = session
                 .actors()
                 .filter_map(|actor| {
                     Some(((actor.slot, actor.id), middle_of_enemy(session, &actor)?))
                 })
-                .filter(|(_, point)| point.distance(eyes) <= Character::VIEW_DISTANCE)
+                .filter(|(_, point)| point.distance(eyes) <= reach)
                 .collect();
             let nearest =
                 enemies.iter().min_by(|a, b| a.1.distance(eyes).total_cmp(&b.1.distance(eyes)));

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use glam::{Vec2, Vec3};
 use ravelin_shared::command::Command;
 use ravelin_shared::content::Content;
-use ravelin_shared::gun::Trigger;
-use ravelin_shared::level::Geometry;
+use ravelin_shared::kit::{Deed, Kit};
+use ravelin_shared::level::Level;
 use ravelin_shared::movement::{self, Motion};
 use ravelin_shared::protocol::commands::{CommandNumber, MAX_COMMANDS};
 use ravelin_shared::protocol::snapshot::{Header, Own};
@@ -22,8 +22,9 @@ const MAX_PENDING: usize = 240;
 pub struct Player {
     /// The server's latest word.
     pub own: Own,
-    /// After every command so far.
+    /// These two are after every command so far.
     pub motion: Motion,
+    pub kit: Kit,
     /// Where to draw the feet: between ticks, and with errors still fading.
     pub position: Vec3,
 }
@@ -31,7 +32,7 @@ pub struct Player {
 #[derive(Clone, Copy, PartialEq)]
 struct State {
     motion: Motion,
-    trigger: Trigger,
+    kit: Kit,
 }
 
 pub struct Prediction {
@@ -47,22 +48,29 @@ pub struct Prediction {
 
 impl State {
     fn of(own: &Own) -> State {
-        State { motion: own.motion, trigger: own.trigger }
+        State { motion: own.motion, kit: own.kit }
     }
 
-    /// Says whether the command fired a shot.
     fn step(
         &mut self,
         command: &Command,
         own: &Own,
         content: &Content,
-        geometry: &Geometry,
-    ) -> bool {
+        level: &Level,
+    ) -> Option<Deed> {
         let command = if own.is_alive() { *command } else { command.idle() };
         let character = &content[content.player];
-        let fires = character.gun.as_ref().is_some_and(|gun| self.trigger.step(&command, gun));
-        movement::step(&mut self.motion, &command, Vec2::ZERO, character, &content.rules, geometry);
-        fires
+        let deed = self.kit.step(&self.motion.allows(&command), content);
+        let outside = (Vec2::ZERO, self.kit.boost(content));
+        movement::step(
+            &mut self.motion,
+            &command,
+            outside,
+            character,
+            content,
+            level.solids(own.open_doors),
+        );
+        deed
     }
 }
 
@@ -76,16 +84,16 @@ impl Prediction {
         self.pending.back().map_or(self.done.1, |(_, state)| *state)
     }
 
-    /// Runs the next command, and says whether it fired a shot.
-    pub fn run(&mut self, command: Command, content: &Content, geometry: &Geometry) -> bool {
+    /// Runs the next command, and returns what it set off.
+    pub fn run(&mut self, command: Command, content: &Content, level: &Level) -> Option<Deed> {
         let (mut state, before) = (self.state(), self.state().motion.position);
-        let fires = state.step(&command, &self.own, content, geometry);
+        let deed = state.step(&command, &self.own, content, level);
         self.last_move = state.motion.position - before;
         self.pending.push_back((command, state));
         if self.pending.len() > MAX_PENDING {
             self.retire_one();
         }
-        fires
+        deed
     }
 
     fn retire_one(&mut self) -> Option<()> {
@@ -94,17 +102,20 @@ impl Prediction {
     }
 
     /// Takes the server's word, and returns how far that moves the character. A respawn is no error.
-    pub fn reconcile(&mut self, header: &Header, content: &Content, geometry: &Geometry) -> f32 {
+    pub fn reconcile(&mut self, header: &Header, content: &Content, level: &Level) -> f32 {
         while header.last_command.is_after(self.done.0) && self.retire_one().is_some() {}
         let (before, known) =
             (self.state().motion.position, std::mem::replace(&mut self.own, header.own));
         let (mut state, was_placed) = (State::of(&self.own), known.placings != self.own.placings);
-        if state == self.done.1 && known.is_alive() == self.own.is_alive() && !was_placed {
+        if state == self.done.1
+            && (known.is_alive(), known.open_doors) == (self.own.is_alive(), self.own.open_doors)
+            && !was_placed
+        {
             return 0.0;
         }
         self.done.1 = state;
         for (command, after) in &mut self.pending {
-            state.step(command, &self.own, content, geometry);
+            state.step(command, &self.own, content, level);
             *after = state;
         }
         if was_placed {
@@ -121,9 +132,9 @@ impl Prediction {
 
     /// `share` is how much of the newest command's tick has passed.
     pub fn player(&self, share: f32) -> Player {
-        let motion = self.state().motion;
+        let State { motion, kit } = self.state();
         let position = motion.position - self.last_move * (1.0 - share) + self.error;
-        Player { own: self.own, motion, position }
+        Player { own: self.own, motion, kit, position }
     }
 
     /// The newest commands that the server has not run, and the number of the first.

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use glam::Vec3;
 use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::ids::{ActorId, Kind};
+use ravelin_shared::kit::Gear;
 use ravelin_shared::pose::{Action, Stance};
 use ravelin_shared::protocol::ledger::{Change, Slot, Table};
 use ravelin_shared::protocol::snapshot::{MAX_NEAR, NEAR};
@@ -23,7 +24,7 @@ pub struct Sighting {
     pub slot: Slot,
     pub id: ActorId,
     pub kind: Kind,
-    /// A character's feet, or a bullet's centre.
+    /// The feet of a character or a pickup, or the centre of a bullet or a loose gun.
     pub position: Vec3,
     pub velocity: Vec3,
     pub yaw: Yaw,
@@ -33,6 +34,7 @@ pub struct Sighting {
     pub stance: Stance,
     /// The latest act that has begun. It may be over.
     pub action: Option<Action>,
+    pub gear: Gear,
 }
 
 /// Of the moving actors nearby at sampled snapshots, how many those snapshots told of.
@@ -143,6 +145,7 @@ impl Scene {
             health: from.look.health(),
             stance: from.look.stance(),
             action: from.look.action(),
+            gear: from.gear,
         };
         let Some(to) = self.to.get(slot).filter(|to| to.id == from.id && to.tick != from.tick)
         else {

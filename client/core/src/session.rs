@@ -1,5 +1,6 @@
 //! One player's connection. Each frame: [`Session::receive`], look, then [`Session::play`].
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +10,9 @@ use ravelin_net::{BadToken, Client, State, Traffic};
 use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::command::{Buttons, Command};
 use ravelin_shared::content::Content;
-use ravelin_shared::level::Level;
+use ravelin_shared::ids::ItemId;
+use ravelin_shared::kit::Deed;
+use ravelin_shared::level::{Level, Solids};
 use ravelin_shared::protocol::Malformed;
 use ravelin_shared::protocol::commands::{Commands, MAX_COMMANDS};
 use ravelin_shared::protocol::ledger::{Ledger, Slot};
@@ -32,6 +35,8 @@ pub struct Input {
     pub yaw: Yaw,
     pub pitch: Pitch,
     pub buttons: Buttons,
+    /// It is selected once, when this changes.
+    pub select: Option<ItemId>,
 }
 
 /// Why a session is over.
@@ -57,8 +62,6 @@ pub struct Counts {
     pub snapshots: u64,
     /// Times that the server's word moved the player by over [`CORRECTION_DISTANCE`].
     pub corrections: u64,
-    /// As predicted. Each is counted once, however often its command is replayed.
-    pub shots: u64,
     pub near_news: NearNews,
     pub traffic: Traffic,
 }
@@ -69,6 +72,7 @@ pub struct Session {
     level: Arc<Level>,
     now: Option<Duration>,
     counts: Counts,
+    deeds: VecDeque<Deed>,
     /// From the first snapshot on.
     game: Option<Game>,
 }
@@ -83,6 +87,8 @@ struct Game {
     owed: Duration,
     /// Buttons seen since the last command, so that a tap between two ticks counts.
     taps: Buttons,
+    /// The selection in the last input, and one that no command has carried yet.
+    select: (Option<ItemId>, Option<ItemId>),
     unsent: u32,
 }
 
@@ -90,7 +96,15 @@ impl Session {
     pub fn new(seat: Seat, wire: Box<dyn Wire>) -> Result<Session, BadToken> {
         let Seat { address, token, content, level } = seat;
         let link = Client::new(wire, address, &token)?;
-        Ok(Session { link, content, level, now: None, counts: Counts::default(), game: None })
+        Ok(Session {
+            link,
+            content,
+            level,
+            now: None,
+            counts: Counts::default(),
+            deeds: VecDeque::new(),
+            game: None,
+        })
     }
 
     /// Reads what has arrived, and moves the world on to `now`, which counts from any fixed start.
@@ -123,6 +137,9 @@ impl Session {
 
     fn accept(&mut self, snapshot: &[u8]) -> Result<(), Malformed> {
         let (header, changes) = Header::split(snapshot)?;
+        if !header.own.suits(&self.content, &self.level) {
+            return Err(Malformed);
+        }
         // A receipt has said, or soon will, that a late one never came.
         if self.game.as_ref().is_some_and(|game| game.newest.has_reached(header.tick)) {
             return Ok(());
@@ -142,7 +159,7 @@ impl Session {
         game.ledger.record(header.tick, changes.clone());
         game.scene.push(Arrival { tick: header.tick, viewer: header.own.motion.position, changes });
 
-        let moved = game.prediction.reconcile(&header, &self.content, &self.level.geometry);
+        let moved = game.prediction.reconcile(&header, &self.content, &self.level);
         self.counts.corrections += u64::from(moved > CORRECTION_DISTANCE);
         self.counts.snapshots += 1;
         Ok(())
@@ -152,11 +169,14 @@ impl Session {
     pub fn play(&mut self, input: &Input) {
         if let Some(game) = &mut self.game {
             game.taps |= input.buttons;
+            if std::mem::replace(&mut game.select.0, input.select) != input.select {
+                game.select.1 = input.select.or(game.select.1);
+            }
             while let Some(rest) = game.owed.checked_sub(TICK) {
                 (game.owed, game.unsent) = (rest, game.unsent + 1);
                 let command = game.command_from(input);
-                let fires = game.prediction.run(command, &self.content, &self.level.geometry);
-                self.counts.shots += u64::from(fires);
+                self.deeds.extend(game.prediction.run(command, &self.content, &self.level));
+                self.deeds.drain(..self.deeds.len().saturating_sub(MAX_COMMANDS));
             }
             if game.unsent >= COMMANDS_PER_MESSAGE {
                 game.unsent = 0;
@@ -168,12 +188,23 @@ impl Session {
         self.link.flush();
     }
 
+    /// The latest of what the player has set off, as predicted. Each comes once, however often its
+    /// command is replayed.
+    pub fn take_deeds(&mut self) -> impl Iterator<Item = Deed> {
+        self.deeds.drain(..)
+    }
+
     pub fn content(&self) -> &Arc<Content> {
         &self.content
     }
 
     pub fn level(&self) -> &Arc<Level> {
         &self.level
+    }
+
+    /// The level, with its doors as they last were.
+    pub fn solids(&self) -> Solids<'_> {
+        self.level.solids(self.player().map(|player| player.own.open_doors).unwrap_or_default())
     }
 
     /// `None` until the first snapshot.
@@ -218,6 +249,7 @@ impl Game {
             prediction: Prediction::new(header),
             owed: Duration::ZERO,
             taps: Buttons::NONE,
+            select: (None, None),
             unsent: 0,
         }
     }
@@ -225,8 +257,14 @@ impl Game {
     fn command_from(&mut self, input: &Input) -> Command {
         let buttons = input.buttons | std::mem::take(&mut self.taps);
         let view = buttons.has(Buttons::FIRE).then(|| self.scene.moment());
-        let mut command =
-            Command { yaw: input.yaw, pitch: input.pitch, buttons, view, ..Command::default() };
+        let mut command = Command {
+            yaw: input.yaw,
+            pitch: input.pitch,
+            buttons,
+            select: self.select.1.take(),
+            view,
+            ..Command::default()
+        };
         command.set_movement(input.movement);
         command
     }

@@ -12,6 +12,7 @@ mod palette;
 mod player;
 mod quality;
 mod screenshot;
+mod sound;
 mod tracers;
 mod window;
 
@@ -116,6 +117,7 @@ fn play(cli: Cli) -> Result<AppExit> {
         actors::plugin,
         tracers::plugin,
         hud::plugin,
+        sound::plugin,
     ));
     if let Some(destination) = destination {
         app.insert_resource(destination).add_plugins(screenshot::plugin);

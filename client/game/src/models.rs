@@ -57,9 +57,19 @@ fn files(Stage { content, level }: &Stage) -> BTreeMap<&str, &[u8]> {
     let bodies = content.characters.iter().map(|kind| &kind.body.model);
     let worn = content.characters.iter().flat_map(|kind| &kind.attachments).map(|it| &it.model);
     let bullets = content.bullets.iter().map(|bullet| &bullet.model);
+    let items = content.items.iter().map(|item| &item.model);
+    let fixtures = content.fixtures.iter().flat_map(|fixture| fixture.models());
     let with_bytes = |path| (path, content.files.get(path).expect("paths are checked at load"));
     let ground = level.model.as_deref().map(|bytes| (LEVEL, bytes));
-    bodies.chain(worn).chain(bullets).map(String::as_str).map(with_bytes).chain(ground).collect()
+    bodies
+        .chain(worn)
+        .chain(bullets)
+        .chain(items)
+        .map(String::as_str)
+        .chain(fixtures)
+        .map(with_bytes)
+        .chain(ground)
+        .collect()
 }
 
 fn scene_of(file: &Gltf) -> Option<&Handle<WorldAsset>> {

@@ -1,20 +1,82 @@
 //! Every colour that does not come from a model.
 
-use bevy::color::Color;
+use bevy::color::{Color, Mix};
 
-pub const ZENITH: Color = Color::srgb(0.25, 0.52, 0.92);
-/// Also the fog, so that distant ground melts into the sky.
-pub const HORIZON: Color = Color::srgb(0.78, 0.87, 0.95);
-pub const SUNLIGHT: Color = Color::srgb(1.0, 0.95, 0.84);
-pub const SKYLIGHT: Color = Color::srgb(0.8, 0.88, 1.0);
-pub const CLOUD: Color = Color::srgb(1.0, 0.99, 0.97);
+/// The sky, and the light that comes from it.
+#[derive(Clone, Copy)]
+pub struct Hues {
+    pub zenith: Color,
+    /// Also the fog, so that distant ground melts into the sky.
+    pub horizon: Color,
+    pub cloud: Color,
+    /// The face of the sun or the moon.
+    pub disc: Color,
+    pub sunlight: Color,
+    pub skylight: Color,
+}
+
+impl Hues {
+    pub fn mix(self, other: Hues, share: f32) -> Hues {
+        Hues {
+            zenith: self.zenith.mix(&other.zenith, share),
+            horizon: self.horizon.mix(&other.horizon, share),
+            cloud: self.cloud.mix(&other.cloud, share),
+            disc: self.disc.mix(&other.disc, share),
+            sunlight: self.sunlight.mix(&other.sunlight, share),
+            skylight: self.skylight.mix(&other.skylight, share),
+        }
+    }
+}
+
+pub const DAY: Hues = Hues {
+    zenith: Color::srgb(0.25, 0.52, 0.92),
+    horizon: Color::srgb(0.78, 0.87, 0.95),
+    cloud: Color::srgb(1.0, 0.99, 0.97),
+    disc: Color::srgb(1.0, 0.95, 0.84),
+    sunlight: Color::srgb(1.0, 0.95, 0.84),
+    skylight: Color::srgb(0.8, 0.88, 1.0),
+};
+pub const TWILIGHT: Hues = Hues {
+    zenith: Color::srgb(0.22, 0.27, 0.52),
+    horizon: Color::srgb(0.93, 0.62, 0.45),
+    cloud: Color::srgb(1.0, 0.72, 0.6),
+    disc: Color::srgb(1.0, 0.8, 0.5),
+    sunlight: Color::srgb(1.0, 0.66, 0.4),
+    skylight: Color::srgb(0.72, 0.64, 0.74),
+};
+pub const NIGHT: Hues = Hues {
+    zenith: Color::srgb(0.015, 0.025, 0.08),
+    horizon: Color::srgb(0.05, 0.075, 0.15),
+    cloud: Color::srgb(0.1, 0.12, 0.2),
+    disc: Color::srgb(0.85, 0.9, 1.0),
+    sunlight: Color::srgb(0.24, 0.28, 0.42),
+    skylight: Color::srgb(0.25, 0.3, 0.48),
+};
+pub const NIGHT_VISION: Hues = Hues {
+    zenith: Color::srgb(0.01, 0.12, 0.03),
+    horizon: Color::srgb(0.09, 0.3, 0.13),
+    cloud: Color::srgb(0.1, 0.42, 0.14),
+    disc: Color::srgb(0.7, 1.0, 0.7),
+    sunlight: Color::srgb(0.3, 0.72, 0.36),
+    skylight: Color::srgb(0.42, 1.0, 0.5),
+};
+
+pub const WATER: [Color; 2] =
+    [Color::srgba(0.12, 0.42, 0.62, 0.72), Color::srgba(0.18, 0.5, 0.68, 0.72)];
+/// The fog under water.
+pub const MURK: Color = Color::srgb(0.08, 0.36, 0.5);
+pub const LAVA: [Color; 2] = [Color::srgb(0.9, 0.22, 0.03), Color::srgb(1.0, 0.68, 0.12)];
 pub const TURF: [Color; 2] = [Color::srgb(0.4, 0.55, 0.26), Color::srgb(0.5, 0.63, 0.28)];
 
 pub const FLASH: Color = Color::srgb(1.0, 0.9, 0.55);
 pub const GLOW: Color = Color::srgba(1.0, 0.45, 0.1, 0.45);
+/// From the heart of a blast to its edge.
+pub const FIREBALL: [Color; 3] =
+    [Color::srgb(1.0, 0.88, 0.45), Color::srgb(1.0, 0.55, 0.1), Color::srgb(0.85, 0.25, 0.06)];
 pub const DUST: Color = Color::srgb(0.78, 0.7, 0.56);
 
 pub const TEXT: Color = Color::srgb(0.98, 0.95, 0.87);
+pub const FAINT: Color = Color::srgba(0.98, 0.95, 0.87, 0.35);
 pub const PANEL: Color = Color::srgba(0.06, 0.06, 0.08, 0.6);
 pub const CURTAIN: Color = Color::srgb(0.07, 0.08, 0.1);
 pub const HEALTH: Color = Color::srgb(0.87, 0.29, 0.21);

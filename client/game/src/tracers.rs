@@ -4,11 +4,13 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
+use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::hull::Hull;
 use ravelin_shared::ids::{CharacterId, Kind};
+use ravelin_shared::kit::Volley;
 use ravelin_shared::pose::Stance;
 
-use crate::convert::ToRules;
+use crate::convert::{ToBevy, ToRules};
 use crate::link::{Seen, Stage, Step};
 use crate::loading::Rehearsal;
 use crate::palette;
@@ -33,9 +35,10 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Message)]
 pub struct Shot {
     pub shooter: CharacterId,
+    pub volley: Volley,
     /// The shot is aimed from the eyes, and drawn from the muzzle.
     pub eyes: Vec3,
-    pub direction: Vec3,
+    pub aim: (Yaw, Pitch),
     pub muzzle: Vec3,
 }
 
@@ -101,12 +104,16 @@ fn trace_shots(
     mut shots: MessageReader<Shot>,
     (stage, seen, effects): (Res<Stage>, Res<Seen>, Res<Effects>),
 ) {
-    for shot in shots.read() {
-        let Some(gun) = &stage.content[shot.shooter].gun else { continue };
-        let (origin, direction) = (shot.eyes.to_rules(), shot.direction.to_rules());
-        let wall = stage.level.geometry.cast_ray(origin, direction, gun.range);
-        let victim = first_victim(&stage, &seen, shot, wall.unwrap_or(gun.range));
-        let end = shot.eyes + shot.direction * victim.or(wall).unwrap_or(gun.range);
+    let pellets = shots.read().filter_map(|shot| {
+        let gun = stage.content[shot.volley.gun].gun().filter(|gun| gun.launches.is_none())?;
+        Some(shot.volley.directions(gun, shot.aim.0, shot.aim.1).map(move |way| (shot, gun, way)))
+    });
+    for (shot, gun, direction) in pellets.flatten() {
+        let origin = shot.eyes.to_rules();
+        let wall =
+            stage.level.solids(seen.player.own.open_doors).cast_ray(origin, direction, gun.range);
+        let victim = first_victim(&stage, &seen, shot, direction, wall.unwrap_or(gun.range));
+        let end = shot.eyes + direction.to_bevy() * victim.or(wall).unwrap_or(gun.range);
 
         // Its middle travels as it shrinks, so its far end stays put.
         let path = end - shot.muzzle;
@@ -126,9 +133,9 @@ fn trace_shots(
             continue;
         };
         let size = (path.length() * 0.008).clamp(SPECK_SIZE.0, SPECK_SIZE.1);
-        for _ in 0..SPECKS {
+        for _ in 0..SPECKS.div_ceil(gun.pellets.into()) {
             let scatter = Vec3::from_array(std::array::from_fn(|_| fastrand::f32() * 2.0 - 1.0));
-            let velocity = (scatter + Vec3::Y - shot.direction) * 1.8;
+            let velocity = (scatter + Vec3::Y - direction.to_bevy()) * 1.8;
             commands.spawn((
                 effects.block(spray),
                 Transform::from_translation(end + velocity * 0.03)
@@ -145,7 +152,13 @@ fn trace_shots(
 }
 
 /// The distance to the nearest living enemy in the line of fire.
-fn first_victim(stage: &Stage, seen: &Seen, shot: &Shot, range: f32) -> Option<f32> {
+fn first_victim(
+    stage: &Stage,
+    seen: &Seen,
+    shot: &Shot,
+    direction: glam::Vec3,
+    range: f32,
+) -> Option<f32> {
     let content = &stage.content;
     let distances = seen.actors.iter().filter_map(|actor| {
         let Kind::Character(kind) = actor.kind else { return None };
@@ -153,7 +166,7 @@ fn first_victim(stage: &Stage, seen: &Seen, shot: &Shot, range: f32) -> Option<f
             content.rules.friendly_fire || content[kind].side != content[shot.shooter].side;
         let hull = Hull::of(&content[kind], actor.position, actor.stance == Stance::Crouched);
         (is_exposed && actor.stance != Stance::Dead)
-            .then(|| hull.cast(shot.eyes.to_rules(), shot.direction.to_rules(), range, 0.0))?
+            .then(|| hull.cast(shot.eyes.to_rules(), direction, range, 0.0))?
     });
     // A shot starts inside its shooter.
     distances.filter(|distance| *distance > 0.0).min_by(f32::total_cmp)

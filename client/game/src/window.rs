@@ -13,9 +13,10 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::winit::EventLoopProxyWrapper;
 
 use crate::failure::Failure;
+use crate::sound;
 
 /// Failures from these are reported once, in the game's own words. `RUST_LOG` brings them back.
-const QUIET: &str = "bevy_asset=off,bevy_render::error_handler=off,wgpu=off";
+const QUIET: &str = "bevy_asset=off,bevy_render::error_handler=off,rodio=off,wgpu=off";
 
 pub fn open(app: &mut App) -> anyhow::Result<()> {
     let window = Window {
@@ -30,8 +31,8 @@ pub fn open(app: &mut App) -> anyhow::Result<()> {
         .set(AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() })
         // It would put a whole frame between the mouse and the screen.
         .disable::<PipelinedRenderingPlugin>()
-        .disable::<AudioPlugin>()
         .disable::<GilrsPlugin>();
+    let engine = if sound::has_device() { engine } else { engine.disable::<AudioPlugin>() };
 
     // A panic is Bevy's only way to say that there is no display or no graphics driver.
     let hook = panic::take_hook();

@@ -16,7 +16,7 @@ pub struct Figure {
     pub kind: CharacterId,
 }
 
-/// Counts characters from 1 in the order of their spawning.
+/// Counts characters and items from 1 in the order of their spawning.
 #[derive(Component)]
 pub struct Serial(pub u64);
 

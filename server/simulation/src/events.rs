@@ -1,9 +1,10 @@
 //! What the simulation reports to whoever runs it.
 
 use bevy_ecs::prelude::*;
-use ravelin_shared::ids::ActorId;
+use ravelin_shared::day::WorldEvent;
+use ravelin_shared::ids::{ActorId, ItemId};
 
-use crate::Simulation;
+use crate::{Refusal, Simulation};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -20,6 +21,16 @@ pub enum Event {
     Projectile {
         source: ActorId,
     },
+    Pickup {
+        who: ActorId,
+        item: ItemId,
+    },
+    Refused {
+        who: ActorId,
+        item: ItemId,
+        why: Refusal,
+    },
+    World(WorldEvent),
 }
 
 #[derive(Resource, Default)]

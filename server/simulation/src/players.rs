@@ -4,30 +4,47 @@ use bevy_ecs::prelude::*;
 use glam::Vec3;
 use ravelin_shared::angle::Yaw;
 use ravelin_shared::command::Command;
-use ravelin_shared::gun::Trigger;
-use ravelin_shared::ids::ActorId;
+use ravelin_shared::content::Character;
+use ravelin_shared::ids::{ActorId, ItemId};
+use ravelin_shared::kit::Kit;
 use ravelin_shared::movement::Motion;
 use ravelin_shared::protocol::snapshot::Score;
 
 use crate::actors::{Actors, Body, Dead, Figure};
 use crate::combat::{Acting, Vitals};
 use crate::crowd::Crowd;
+use crate::items::Dropped;
 use crate::schedule::Step;
 use crate::spawn::{self, Footing, SpawnError};
+use crate::usable::User;
 use crate::{Dice, Now, Simulation, Stage};
 
 pub fn plugin(_: &mut World, schedule: &mut Schedule) {
     schedule.add_systems(respawn.in_set(Step::Respawn));
 }
 
-/// On every character but a monster. It moves freely, can use a gun and keeps a score.
+/// On every character but a monster. It moves freely, may carry items and keeps a score.
 #[derive(Component, Default)]
+#[require(User)]
 pub struct Hero {
-    pub trigger: Trigger,
+    pub kit: Kit,
+    pub picked_up: Option<(ItemId, u8)>,
     pub score: Score,
     /// Counts respawns and teleports.
     pub placings: u8,
     pub hurt_from: Option<Yaw>,
+}
+
+impl Hero {
+    pub fn new(kind: &Character) -> Hero {
+        Hero { kit: kind.kit.unwrap_or_default(), ..Hero::default() }
+    }
+
+    /// Its guns fall from it.
+    pub fn let_go(&mut self, motion: &Motion) -> impl Iterator<Item = Dropped> + use<> {
+        let (from, velocity) = (motion.position + Vec3::Y, motion.velocity / 2.0);
+        self.kit.disarm().map(move |firearm| Dropped::Gun { firearm, from, velocity, by: None })
+    }
 }
 
 /// The commands for the coming tick. A player's character runs these and no others.
@@ -61,7 +78,7 @@ fn respawn(
             *hero = Hero {
                 score: hero.score,
                 placings: hero.placings.wrapping_add(1),
-                ..Hero::default()
+                ..Hero::new(&stage.content[figure.kind])
             };
             let fresh = (Vitals::full(&stage.content[figure.kind]), Acting::default());
             commands.entity(entity).remove::<Dead>().insert(fresh);

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
 
-use crate::{combat, crowd, monsters, motion, players};
+use crate::{combat, crowd, fixtures, items, monsters, motion, players, usable};
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
@@ -21,6 +21,11 @@ pub enum Step {
     /// Blades, bullets and shots become hits.
     Attack,
     Damage,
+    /// Items are touched, and things to use are offered.
+    Offer,
+    Use,
+    /// Items fall, return and expire.
+    Items,
     Respawn,
     Replenish,
 }
@@ -34,10 +39,22 @@ pub fn build(world: &mut World) -> Schedule {
         ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() };
     schedule.set_build_settings(settings);
     schedule.configure_sets(
-        (Prepare, Decide, Act, Move, Survey, Jostle, Attack, Damage, Respawn, Replenish).chain(),
+        (
+            Prepare, Decide, Act, Move, Survey, Jostle, Attack, Damage, Offer, Use, Items, Respawn,
+            Replenish,
+        )
+            .chain(),
     );
-    for plugin in [crowd::plugin, monsters::plugin, motion::plugin, combat::plugin, players::plugin]
-    {
+    for plugin in [
+        crowd::plugin,
+        monsters::plugin,
+        motion::plugin,
+        combat::plugin,
+        items::plugin,
+        fixtures::plugin,
+        usable::plugin,
+        players::plugin,
+    ] {
         plugin(world, &mut schedule);
     }
     schedule

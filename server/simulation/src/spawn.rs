@@ -13,6 +13,7 @@ use ravelin_shared::navigation::Place;
 use crate::actors::{Actors, Body, Figure, Orders, Serial};
 use crate::combat::{Acting, Vitals};
 use crate::crowd::Crowd;
+use crate::items::{Drops, land_drops};
 use crate::monsters::Mind;
 use crate::motion::{Pushed, Walker};
 use crate::players::Hero;
@@ -73,6 +74,12 @@ pub fn above_ground(arena: &Arena, feet: Vec3) -> Vec3 {
     feet.with_y(above.chain([lowest]).filter(is_open).reduce(f32::min).unwrap_or(lowest))
 }
 
+/// Lifts or lowers a point to where something would stand.
+pub fn on_ground(arena: &Arena, point: Vec3) -> Vec3 {
+    let feet = above_ground(arena, point);
+    feet.with_y(arena.mesh.floors.under(feet, 0.01).map_or(feet.y, |(_, height)| height))
+}
+
 /// Every part of the disc is equally likely.
 pub fn scatter(centre: Vec3, radius: f32, random: &mut fastrand::Rng) -> Vec3 {
     centre
@@ -92,6 +99,18 @@ pub fn roomiest<T>(enough: f32, mut candidate: impl FnMut() -> (T, f32)) -> T {
     best.0
 }
 
+/// An empty entity, with an id.
+pub fn enlist(world: &mut World) -> Result<(ActorId, Serial, Entity), SpawnError> {
+    let entity = world.spawn_empty().id();
+    let mut actors = world.resource_mut::<Actors>();
+    let Some(id) = actors.admit(entity) else {
+        world.despawn(entity);
+        return Err(SpawnError::TooMany);
+    };
+    actors.last_serial += 1;
+    Ok((id, Serial(actors.last_serial), entity))
+}
+
 pub fn character(
     world: &mut World,
     kind: CharacterId,
@@ -99,13 +118,7 @@ pub fn character(
     yaw: Yaw,
 ) -> Result<(ActorId, EntityWorldMut<'_>), SpawnError> {
     let arena = world.resource::<Stage>().arena.clone();
-    let entity = world.spawn_empty().id();
-    let mut actors = world.resource_mut::<Actors>();
-    actors.last_serial += 1;
-    let (serial, Some(id)) = (Serial(actors.last_serial), actors.admit(entity)) else {
-        world.despawn(entity);
-        return Err(SpawnError::TooMany);
-    };
+    let (id, serial, entity) = enlist(world)?;
     let random = world.resource_mut::<Dice>().0.fork();
 
     let (body, orders) =
@@ -116,7 +129,7 @@ pub fn character(
     let mut entity = world.entity_mut(entity);
     match footing.place.filter(|_| arena.content[kind].monster.is_some()) {
         Some(place) => entity.insert((basics, Mind::new(random), Walker::at(place))),
-        None => entity.insert((basics, Hero::default())),
+        None => entity.insert((basics, Hero::new(&arena.content[kind]))),
     };
     Ok((id, entity))
 }
@@ -151,9 +164,20 @@ impl Simulation {
         Ok(())
     }
 
+    /// Takes a character out. Its guns fall where it stood.
     pub fn remove(&mut self, id: ActorId) {
-        if let Some(entity) = self.world.resource_mut::<Actors>().release(id) {
-            self.world.despawn(entity);
+        if self.report(id).is_none() {
+            return;
         }
+        let entity = self.world.resource_mut::<Actors>().release(id).expect("it has a report");
+        let mut entity = self.world.entity_mut(entity);
+        let guns: Vec<_> = entity
+            .take::<(Hero, Body)>()
+            .into_iter()
+            .flat_map(|(mut hero, body)| hero.let_go(&body.0))
+            .collect();
+        entity.despawn();
+        self.world.resource_mut::<Drops>().0.extend(guns);
+        land_drops(&mut self.world);
     }
 }

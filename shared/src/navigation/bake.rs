@@ -89,8 +89,14 @@ impl Baked {
 
 fn key(rules: &Rules, level: &Level) -> Hash {
     let settings = (CELL, RADIUS, HEIGHT, MIN_ISLAND, MIN_REGION, MAX_ERROR, MAX_EDGE);
-    blake3::hash(&protocol::encode(&(level.hash, rules.step_height, rules.max_slope, settings)))
-        .into()
+    blake3::hash(&protocol::encode(&(
+        level.hash,
+        &level.plan.pools,
+        rules.step_height,
+        rules.max_slope,
+        settings,
+    )))
+    .into()
 }
 
 fn square(side: f32) -> Vec<[U16Vec3; 3]> {
@@ -103,8 +109,12 @@ fn square(side: f32) -> Vec<[U16Vec3; 3]> {
 fn outline(rules: &Rules, level: &Level) -> Result<Vec<Contour>, Box<dyn std::error::Error>> {
     let mut mesh = TriMesh::default();
     for triangle in level.geometry.triangles() {
-        let is_walkable = Floor::new(&triangle)
-            .is_some_and(|floor| floor.slope().length() <= rules.max_gradient());
+        let is_walkable =
+            Floor::new(&triangle)
+                .is_some_and(|floor| floor.slope().length() <= rules.max_gradient())
+                && !level.plan.pools.iter().any(|pool| {
+                    triangle.vertices().iter().any(|corner| pool.is_shunned_at(*corner))
+                });
         mesh.indices.push(UVec3::new(0, 1, 2) + mesh.vertices.len() as u32);
         mesh.vertices.extend([triangle.a, triangle.b, triangle.c].map(Vec3A::from));
         mesh.area_types.push(if is_walkable {

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{FaceId, NavMesh, Place};
+use crate::level::Solids;
 
 /// How far a path keeps from a corner, in metres, so that a walker does not catch on it.
 const CORNER_ROOM: f32 = 0.15;
@@ -56,11 +57,17 @@ impl Search {
 
 impl NavMesh {
     /// A whole search, as points on the ground from the start on, and whether it reaches the goal.
-    pub fn route_between(&self, search: &mut Search, from: Vec3, to: Vec3) -> (Vec<Vec3>, bool) {
+    pub fn route_between(
+        &self,
+        search: &mut Search,
+        from: Vec3,
+        to: Vec3,
+        solids: Solids,
+    ) -> (Vec<Vec3>, bool) {
         let Some(mut place) = self.locate(from) else { return (Vec::new(), false) };
         // With no mesh near the goal, the search gets as close as it can.
         let goal = self.locate(to).unwrap_or(Place { face: FaceId(u32::MAX), point: to.xz() });
-        let path = self.path(search, place, goal, usize::MAX);
+        let path = self.path(search, place, goal, usize::MAX, solids);
         let mut points = vec![self.feet_at(place)];
         for point in path.points {
             place = self.slide(place, point - place.point);
@@ -69,8 +76,15 @@ impl NavMesh {
         (points, path.complete)
     }
 
-    /// Looks at no more than `budget` faces.
-    pub fn path(&self, search: &mut Search, from: Place, to: Place, budget: usize) -> Path {
+    /// Looks at no more than `budget` faces, and goes through no closed door.
+    pub fn path(
+        &self,
+        search: &mut Search,
+        from: Place,
+        to: Place,
+        budget: usize,
+        solids: Solids,
+    ) -> Path {
         search.nodes.resize(self.faces.len(), None);
         search.open.clear();
         while let Some(face) = search.touched.pop() {
@@ -85,17 +99,22 @@ impl NavMesh {
             let Some(node) = search.node(id).filter(|node| !node.is_closed) else { continue };
             *search.node(id) = Some(Node { is_closed: true, ..node });
             work += 1;
-            if id == to.face {
+            if id == to.face && !solids.bars(node.entry, to.point) {
                 nearest = to;
                 break;
             }
             let point = face.nearest(to.point);
-            if point.distance(to.point) < nearest.point.distance(to.point) {
+            if point.distance(to.point) < nearest.point.distance(to.point)
+                && !solids.bars(node.entry, point)
+            {
                 nearest = Place { face: id, point };
             }
             for (edge, neighbour) in face.neighbours.iter().enumerate() {
                 let Some(neighbour) = neighbour else { continue };
                 let entry = crossing(face.edge(edge), node.entry, to.point);
+                if solids.bars(node.entry, entry) {
+                    continue;
+                }
                 let length = node.length + node.entry.distance(entry);
                 let next = Node { entry, length, from: Some((id, edge)), is_closed: false };
                 search.offer(*neighbour, next, to.point);

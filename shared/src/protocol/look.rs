@@ -1,8 +1,13 @@
 //! Everything about an actor that is drawn, apart from where it is.
 
+use std::f32::consts::TAU;
+
+use glam::{EulerRot, Quat};
+
 use super::Malformed;
 use super::bits::{BitReader, BitWriter};
 use crate::angle::{Pitch, Yaw};
+use crate::day::WorldEvent;
 use crate::pose::{Act, Action, Stance};
 use crate::time::{Tick, Ticks};
 
@@ -18,7 +23,7 @@ pub struct Look {
     yaw: u8,
     pitch: i8,
     health: u8,
-    /// The stance in two bits, and the act above them.
+    /// The stance in three bits, and the act above them.
     doing: u8,
     started: Tick,
 }
@@ -38,13 +43,38 @@ impl Look {
             pitch: (pitch.0.saturating_add(1 << (PITCH_SHIFT - 1)) >> PITCH_SHIFT) as i8,
             // Rounds up, so that only the dead show none.
             health: (health.clamp(0.0, 1.0) * FULL_HEALTH + 0.999) as u8,
-            doing: action.map_or(NO_ACT, |action| action.act as u8) << 2 | stance as u8,
+            doing: action.map_or(NO_ACT, |action| action.act as u8) << 3 | stance as u8,
             started: action.map(|action| action.started).unwrap_or_default(),
         }
     }
 
+    /// For a thing that can lie any way up. It has no health, so its roll goes there.
+    pub fn tumbled(rotation: Quat) -> Look {
+        let (yaw, pitch, roll) = rotation.to_euler(EulerRot::YXZ);
+        let roll = (roll / TAU).rem_euclid(1.0) - 0.5 / FULL_HEALTH;
+        Look::new(Yaw::from_radians(yaw), Pitch::from_radians(pitch), roll, Stance::Standing, None)
+    }
+
+    /// For a fixture. It has no health, so the last event that it reacted to goes there.
+    pub fn after(yaw: Yaw, event: Option<WorldEvent>) -> Look {
+        Look {
+            health: event.map_or(FULL_HEALTH as u8, |event| event as u8),
+            ..Look::new(yaw, Pitch::default(), 1.0, Stance::Standing, None)
+        }
+    }
+
+    /// Of a look that is [`Look::after`] one.
+    pub fn event(health: f32) -> Option<WorldEvent> {
+        WorldEvent::ALL.get((health * FULL_HEALTH).round() as usize).copied()
+    }
+
+    /// Of a look that is [`Look::tumbled`].
+    pub fn rotation(yaw: Yaw, pitch: Pitch, health: f32) -> Quat {
+        Quat::from_euler(EulerRot::YXZ, yaw.radians(), pitch.radians(), health * TAU)
+    }
+
     /// What both sides assume of an actor that is new to them.
-    pub(super) fn usual() -> Look {
+    pub fn usual() -> Look {
         Look::new(Yaw::default(), Pitch::default(), 1.0, Stance::Standing, None)
     }
 
@@ -65,13 +95,13 @@ impl Look {
 
     #[inline]
     pub fn stance(&self) -> Stance {
-        Stance::ALL[usize::from(self.doing % 4)]
+        Stance::ALL.get(usize::from(self.doing % 8)).copied().unwrap_or_default()
     }
 
     #[inline]
     pub fn action(&self) -> Option<Action> {
         Act::ALL
-            .get(usize::from(self.doing >> 2))
+            .get(usize::from(self.doing >> 3))
             .map(|act| Action { act: *act, started: self.started })
     }
 
@@ -104,7 +134,7 @@ impl Look {
             writer.bits(self.health.into(), HEALTH_BITS);
         }
         if writer.flag(self.doing != known.doing) {
-            writer.bits(self.doing.into(), 5);
+            writer.bits(self.doing.into(), 6);
         }
         if self.action().is_some() && writer.flag(self.started != known.started) {
             writer.unsigned(now.since(self.started) as u32, 2);
@@ -127,7 +157,7 @@ impl Look {
             look.health = reader.bits(HEALTH_BITS)? as u8;
         }
         if reader.flag()? {
-            look.doing = reader.bits(5)? as u8;
+            look.doing = reader.bits(6)? as u8;
         }
         if look.action().is_none() {
             look.started = Tick::default();

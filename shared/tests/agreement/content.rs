@@ -67,7 +67,12 @@ fn each_kind_of_fault_names_its_file_line_and_cause() {
             r#"socket: "hed""#,
             r#":5: the body has no socket "hed". Closest: "head"."#,
         ),
-        ("guns/rifle.ron", "rifle.glb", "rifel.glb", r#":2: there is no file "models/rifel.glb"."#),
+        (
+            "items/rifle.ron",
+            "rifle.glb",
+            "rifel.glb",
+            r#":3: there is no file "models/rifel.glb"."#,
+        ),
         (
             "rules.ron",
             "respawn_time: 5.0",
@@ -103,4 +108,23 @@ fn a_level_that_is_not_gltf_is_refused_by_name() {
         .unwrap();
 
     assert!(error.to_string().starts_with("level keep.glb is not glTF"), "{error}");
+}
+
+#[test]
+fn a_new_gun_and_a_new_power_up_take_no_code() {
+    let mortar = r#"(name: "mortar", model: "models/rifle.glb", socket: "grip", role: Gun((bullet: "grenade", pellets: 3)))"#;
+    let wings = r#"(name: "wings", model: "models/nitro.glb", socket: "back", role: PowerUp((flies: true, speed: 1.5)))"#;
+    let content = Content::load(
+        Files::embedded().with("items/mortar.ron", mortar).with("items/wings.ron", wings),
+    )
+    .unwrap();
+    let mut kit = content[content.player].kit.unwrap();
+
+    for item in ["mortar", "wings"].map(|id| content.item_named(id).unwrap()) {
+        kit.take(item, &content);
+        assert!(kit.select(item, &content));
+    }
+
+    assert_eq!(content[kit.selected().unwrap()].id, "mortar");
+    assert_eq!((kit.boost(&content).flies, kit.boost(&content).speed), (true, 1.5));
 }

@@ -2,7 +2,7 @@ use fastrand::Rng;
 use glam::{I8Vec2, Vec3};
 use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::command::{Buttons, Command};
-use ravelin_shared::ids::{ActorId, BulletId, CharacterId, Kind};
+use ravelin_shared::ids::{ActorId, BulletId, CharacterId, ItemId, Kind};
 use ravelin_shared::movement::Motion;
 use ravelin_shared::pose::{Act, Action, Stance};
 use ravelin_shared::protocol::MAX_MESSAGE_BYTES;
@@ -16,12 +16,15 @@ use ravelin_shared::time::{Moment, Tick, Ticks};
 const GRAVITY: f32 = 18.0;
 
 fn header(tick: Tick) -> Header {
-    let (id, placings, trigger, hurt_from, score) = Default::default();
+    let (id, placings, kit, offer, open_doors, picked_up, hurt_from, score) = Default::default();
     let own = Own {
         id,
         placings,
         motion: Motion::at(Vec3::ONE),
-        trigger,
+        kit,
+        offer,
+        open_doors,
+        picked_up,
         health: 1.0,
         armor: 0.0,
         hurt_from,
@@ -33,13 +36,19 @@ fn header(tick: Tick) -> Header {
 fn any_track(random: &mut Rng, now: Tick) -> Track {
     let mut vector = |size: f32| Vec3::from_array([(); 3].map(|()| (random.f32() - 0.5) * size));
     let (position, velocity) = (vector(2000.0), vector(100.0));
-    let (index, tick) = (random.usize(..3), now - Ticks(random.u32(..3)));
-    let kind = if index == 0 { Kind::Bullet(BulletId(2)) } else { Kind::Character(CharacterId(5)) };
+    let (index, tick) = (random.usize(..4), now - Ticks(random.u32(..3)));
+    let item = ItemId(3);
+    let kind = [
+        Kind::Bullet(BulletId(2)),
+        Kind::Character(CharacterId(5)),
+        Kind::Pickup(item),
+        Kind::Loose(item),
+    ][index];
     let action = Act::ALL
         .get(random.usize(..9))
         .map(|act| Action { act: *act, started: tick - Ticks(random.u32(..99)) });
     let (yaw, pitch) = (Yaw(random.u16(..)), Pitch(random.i16(..)));
-    let look = Look::new(yaw, pitch, random.f32(), Stance::ALL[random.usize(..4)], action);
+    let look = Look::new(yaw, pitch, random.f32(), Stance::ALL[random.usize(..6)], action);
     Track::new(ActorId::new(index * 1000, index as u32), kind, tick, position, velocity, look)
 }
 
@@ -47,13 +56,15 @@ fn any_command(random: &mut Rng, now: Tick) -> Command {
     let view = random
         .bool()
         .then(|| Moment { tick: now - Ticks(random.u32(..40)), fraction: random.u8(..) });
-    let (movement, buttons) = (I8Vec2::new(random.i8(..), random.i8(..)), Buttons(random.u8(..)));
+    let (movement, buttons) =
+        (I8Vec2::new(random.i8(..), random.i8(..)), Buttons(random.u16(..1 << Buttons::COUNT)));
     Command {
         movement,
         yaw: Yaw(random.u16(..)),
         pitch: Pitch(random.i16(..)),
         focus: 0,
         buttons,
+        select: random.bool().then(|| ItemId(random.u16(..))),
         view,
     }
 }

@@ -6,8 +6,8 @@ use super::pose::Pose;
 use super::rig::{LEFT, RIGHT};
 use crate::math::{cos, sin};
 
-pub fn clips() -> [Clip; 6] {
-    [idle(), jump(), aim(), taunt(), hurt(), dead()]
+pub fn clips() -> [Clip; 8] {
+    [idle(), jump(), swim(), sit(), aim(), taunt(), hurt(), dead()]
 }
 
 fn idle() -> Clip {
@@ -31,6 +31,38 @@ fn jump() -> Clip {
             .arm(RIGHT, 0.22, -0.24 + 0.1 * tuck, 0.22)
             .foot(LEFT, [0.13, 0.25 + 0.12 * tuck, 0.2], 15.0)
             .foot(RIGHT, [0.13, 0.08 + 0.12 * tuck, -0.28], 50.0)
+    })
+}
+
+/// Treads water: the hands scull while the legs pedal in turn.
+fn swim() -> Clip {
+    Clip::sampled("swim", 1.4, |phase| {
+        let (sweep, press) = (sin(360.0 * phase), cos(360.0 * phase));
+        let kick = |pose: Pose, side, sign: f64| {
+            let place = [0.19, 0.16 + 0.14 * sign * press, -0.04 - 0.16 * sign * sweep];
+            pose.foot(side, place, 35.0 + 15.0 * sign * sweep)
+        };
+        let pose = Pose::standing()
+            .hips(0.0, 0.93 + 0.02 * sweep, 0.0)
+            .torso(8.0, 4.0 * press, 0.0)
+            .head(-6.0, 0.0, 0.0)
+            .arms(0.24 + 0.16 * sweep, -0.2 - 0.04 * press, 0.28 - 0.1 * sweep);
+        kick(kick(pose, LEFT, 1.0), RIGHT, -1.0)
+    })
+}
+
+/// On the buggy's seat, with the feet on its floor and the hands on its wheel.
+fn sit() -> Clip {
+    Clip::sampled("sit", 2.0, |phase| {
+        let sway = sin(360.0 * phase);
+        Pose::standing()
+            .hips(0.0, 0.89, 0.0)
+            .torso(3.0 + sway, 0.0, 0.0)
+            .head(0.0, 3.0 * sway, 0.0)
+            .foot(LEFT, [0.17, 0.4, 0.48], 0.0)
+            .foot(RIGHT, [0.17, 0.4, 0.48], 0.0)
+            .fist(LEFT, [0.2, 1.1, 0.46], [-70.0, 0.0, 0.0])
+            .fist(RIGHT, [-0.2, 1.1, 0.46], [-70.0, 0.0, 0.0])
     })
 }
 

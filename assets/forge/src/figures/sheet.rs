@@ -3,19 +3,22 @@
 use glam::{DVec3, dvec3};
 
 use super::clip::Clip;
-use super::rig::{ARMS, HEAD, HIPS, JOINTS, LEFT, PALM, RIGHT, SPINE};
+use super::rig::{ARMS, CHEST, HEAD, HIPS, JOINTS, LEFT, PALM, RIGHT, SPINE};
 
 /// Turns an item's +Y out of the top of the fist, and its +Z out through the knuckles.
 const HELD: DVec3 = dvec3(90.0, 0.0, 0.0);
+/// Lays a gun on its side, with its muzzle over the right shoulder.
+const SLUNG: DVec3 = dvec3(-90.0, -35.0, 90.0);
 
 /// Name, joint, offset and XYZ Euler angles.
-const SOCKETS: [(&str, usize, DVec3, DVec3); 6] = [
+const SOCKETS: [(&str, usize, DVec3, DVec3); 7] = [
     ("right_hand", ARMS[RIGHT][2], PALM, HELD),
     ("left_hand", ARMS[LEFT][2], PALM, HELD),
     ("grip", ARMS[RIGHT][2], PALM, HELD),
     ("head", HEAD, dvec3(0.0, 0.14, 0.02), DVec3::ZERO),
     ("eyes", HEAD, dvec3(0.0, 0.14, 0.14), DVec3::ZERO),
-    ("belt", HIPS, dvec3(0.21, 0.04, 0.0), DVec3::ZERO),
+    ("belt", HIPS, dvec3(0.0, 0.04, 0.0), DVec3::ZERO),
+    ("back", CHEST, dvec3(0.15, -0.08, -0.295), SLUNG),
 ];
 
 pub fn write(model: &str, clips: &[Clip]) -> String {

@@ -1,16 +1,89 @@
-//! Things that figures hold, wear or fire. Each has its origin where it meets its socket.
+//! Things that figures hold, wear, fire or pick up. Each has its origin where it meets its socket,
+//! or at its centre if it has none. Things that stand in the level have theirs on the ground.
 
+mod buggy;
+mod door;
+mod gear;
+mod guns;
 mod rifle;
+mod supplies;
+mod wildlife;
 
 use glam::dvec3;
 
 use crate::glb::{Glb, Layout};
 use crate::mesh::Mesh;
 use crate::palette::*;
-use crate::shapes::{block, chamfered, loft, loft_forward, lump, polygon, spike, square, tube};
+use crate::shapes::{
+    block, chamfered, lathe, loft, loft_forward, lump, polygon, spike, square, tube,
+};
 
 pub fn rifle() -> Vec<u8> {
     export(Glb::matte(), "rifle", rifle::mesh().shaded())
+}
+
+pub fn shotgun() -> Vec<u8> {
+    export(Glb::matte(), "shotgun", guns::shotgun().shaded())
+}
+
+pub fn grenade_launcher() -> Vec<u8> {
+    export(Glb::matte(), "grenade_launcher", guns::grenade_launcher().shaded())
+}
+
+pub fn health() -> Vec<u8> {
+    export(Glb::matte(), "health", supplies::health().shaded())
+}
+
+pub fn armor() -> Vec<u8> {
+    export(Glb::matte(), "armor", supplies::armor().shaded())
+}
+
+pub fn ammo() -> Vec<u8> {
+    export(Glb::matte(), "ammo", supplies::ammo().shaded())
+}
+
+pub fn nitro() -> Vec<u8> {
+    export(Glb::matte(), "nitro", supplies::nitro().shaded())
+}
+
+pub fn key_copper() -> Vec<u8> {
+    export(Glb::matte(), "key_copper", supplies::key(RUST, 8, 1).shaded())
+}
+
+pub fn key_silver() -> Vec<u8> {
+    export(Glb::matte(), "key_silver", supplies::key(STEEL, 4, 2).shaded())
+}
+
+pub fn key_gold() -> Vec<u8> {
+    export(Glb::matte(), "key_gold", supplies::key(GOLD, 6, 3).shaded())
+}
+
+pub fn lift_belt() -> Vec<u8> {
+    export(Glb::matte(), "lift_belt", gear::lift_belt().shaded())
+}
+
+pub fn night_vision() -> Vec<u8> {
+    export(Glb::matte(), "night_vision", gear::night_vision().shaded())
+}
+
+pub fn door() -> Vec<u8> {
+    export(Glb::matte(), "door", door::mesh().shaded())
+}
+
+pub fn buggy() -> Vec<u8> {
+    export(Glb::matte(), "buggy", buggy::mesh().shaded())
+}
+
+pub fn flower_closed() -> Vec<u8> {
+    export(Glb::matte(), "flower_closed", wildlife::flower_closed().shaded())
+}
+
+pub fn flower_open() -> Vec<u8> {
+    export(Glb::matte(), "flower_open", wildlife::flower_open().shaded())
+}
+
+pub fn frog() -> Vec<u8> {
+    export(Glb::matte(), "frog", wildlife::frog().shaded())
 }
 
 /// The blade runs along +Y from 0.12 to 1.0, with its edges toward ±Z.
@@ -78,6 +151,20 @@ pub fn helmet() -> Vec<u8> {
 pub fn bullet() -> Vec<u8> {
     let rings = [(-1.0, 0.0), (-0.8, 0.6), (-0.28, 0.96), (0.28, 0.96), (0.8, 0.6), (1.0, 0.0)];
     export(Glb::glowing(EMBER.linear() * dvec3(1.0, 0.8, 0.6)), "bullet", lump(7, &rings, EMBER))
+}
+
+/// An iron ball of radius 1 with a bright band and cap, which show it tumbling.
+pub fn grenade() -> Vec<u8> {
+    let steps = [
+        (-1.0, 0.0, SOOT),
+        (-0.8, 0.6, SOOT),
+        (-0.28, 0.96, RUST),
+        (0.28, 0.96, SOOT),
+        (0.8, 0.6, IRON),
+        (0.96, 0.28, EMBER),
+        (1.0, 0.0, EMBER),
+    ];
+    export(Glb::matte(), "grenade", lathe(8, &steps).shaded())
 }
 
 fn export(mut glb: Glb, name: &str, mesh: Mesh) -> Vec<u8> {

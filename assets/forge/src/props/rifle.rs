@@ -7,7 +7,7 @@ use crate::palette::*;
 use crate::shapes::{block, chamfered, loft, loft_forward, polygon, tube};
 
 /// The height of the barrel's axis above the grip.
-const BORE: f64 = 0.08;
+pub const BORE: f64 = 0.08;
 /// The height of the line through both sights.
 const SIGHT_LINE: f64 = 0.145;
 

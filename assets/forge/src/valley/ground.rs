@@ -40,6 +40,12 @@ impl Ground {
         Self { heights: corners().map(relief::height).collect() }
     }
 
+    /// A copy with each corner's height replaced, given its place and its height here.
+    pub fn reshaped(&self, height: impl Fn(DVec2, f64) -> f64) -> Self {
+        let heights = corners().zip(&self.heights).map(|(point, &old)| height(point, old));
+        Self { heights: heights.collect() }
+    }
+
     /// The height of the triangle over a point. Points beyond the edge take the edge's.
     pub fn height(&self, point: DVec2) -> f64 {
         let grid = ((point + HALF_WIDTH) / CELL_WIDTH).map(|t| t.clamp(0.0, CELLS as f64 - 1e-9));

@@ -9,7 +9,7 @@ use crate::palette::{CLAY, MOSS, ROCK, SANDSTONE};
 use crate::shapes::{block, loft, polygon};
 
 /// The height of one course of stones.
-const COURSE: f64 = 0.7;
+pub const COURSE: f64 = 0.7;
 /// How far the lowest stones reach below the ground.
 const FOOTING: f64 = 0.8;
 

@@ -1,7 +1,9 @@
-//! The level: a meadow among wooded hills and ruins, walled in by cliffs.
+//! The level: a meadow among wooded hills and ruins, with a lake, a lava pit and a vault,
+//! walled in by cliffs.
 //!
 //! Nodes whose names start with `decor` are only to be seen. All the others are solid.
 
+mod earthworks;
 mod flora;
 mod ground;
 mod masonry;
@@ -9,6 +11,7 @@ mod relief;
 mod ruins;
 mod scatter;
 mod turf;
+mod vault;
 
 use glam::DVec2;
 
@@ -34,8 +37,9 @@ struct Plot {
 }
 
 pub fn level() -> Vec<u8> {
-    let ground = Ground::new();
-    let scenery = scatter::populate(&ground);
+    let wild = Ground::new();
+    let ground = wild.reshaped(earthworks::height);
+    let scenery = scatter::populate(&wild, &ground);
     let colours = turf::paint(&ground, &scenery.shadows);
 
     let mut chunks: Vec<Feature> = (0..CHUNKS * CHUNKS).map(|_| Feature::default()).collect();

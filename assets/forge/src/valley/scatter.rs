@@ -1,12 +1,13 @@
 //! Decides where everything stands.
 
 use fastrand::Rng;
-use glam::{DVec2, DVec3, dvec2};
+use glam::{DVec2, DVec3, Vec3Swizzles, dvec2};
 
 use super::ground::Ground;
+use super::masonry::COURSE;
 use super::relief::{MEADOW_RADIUS, past_rim};
 use super::ruins::SITES;
-use super::{Feature, Plot, flora, turf};
+use super::{Feature, Plot, earthworks, flora, turf, vault};
 use crate::math::{between, heading, noise, ramp};
 use crate::palette::{CREAM, GOLD, LEAF, POPPY, RUST};
 
@@ -27,18 +28,28 @@ pub struct Scenery {
 }
 
 struct Planter<'a> {
+    /// The land before the earthworks. Places are chosen on it, so that digging in one spot
+    /// does not reshuffle the whole valley.
+    wild: &'a Ground,
     ground: &'a Ground,
     rng: Rng,
     taken: Vec<Plot>,
     scenery: Scenery,
 }
 
-pub fn populate(ground: &Ground) -> Scenery {
+pub fn populate(wild: &Ground, ground: &Ground) -> Scenery {
     let meadow = Plot { centre: DVec2::ZERO, radius: MEADOW_RADIUS };
     let (rng, scenery) = (Rng::with_seed(1), Scenery::default());
-    let mut planter = Planter { ground, rng, taken: vec![meadow], scenery };
+    let mut planter = Planter { wild, ground, rng, taken: vec![meadow], scenery };
     for site in &SITES {
-        let solid = site.build(&mut planter.rng).moved(ground.surface(site.centre));
+        let floor = wild.surface(site.centre);
+        // Footings and rubble follow the ground down, where a ruin reaches into the lake.
+        let solid = site.build(&mut planter.rng).moved(floor).edited(|vertex| {
+            if vertex.position.y < floor.y + COURSE - 0.01 {
+                let point = vertex.position.xz();
+                vertex.position.y += ground.height(point) - wild.height(point);
+            }
+        });
         planter.scenery.features.push((site.centre, Feature { solid, ..Feature::default() }));
         planter.taken.push(Plot { centre: site.centre, radius: site.radius });
     }
@@ -47,7 +58,11 @@ pub fn populate(ground: &Ground) -> Scenery {
     (0..BUSHES).for_each(|_| planter.bush());
     (0..TUFTS).for_each(|_| planter.tuft());
     (0..FLOWER_BEDS).for_each(|_| planter.flower_bed());
-    planter.scenery
+    let mut scenery = planter.scenery;
+    scenery.shadows.retain(|plot| !earthworks::is_bare(plot.centre));
+    let solid = vault::build().moved(ground.surface(vault::CENTRE));
+    scenery.features.push((vault::CENTRE, Feature { solid, ..Feature::default() }));
+    scenery
 }
 
 /// The chance of a tree: high in the groves, and in a belt that frames the meadow. The ruins
@@ -72,7 +87,7 @@ impl Planter<'_> {
     fn tree(&mut self) {
         let place = self.claim(1.1, woodland);
         let stand = noise(19, place, 85.0) + between(&mut self.rng, -0.35, 0.35);
-        let tree = match stand + (self.ground.height(place) - 7.0) / 40.0 {
+        let tree = match stand + (self.wild.height(place) - 7.0) / 40.0 {
             0.1.. => flora::pine(&mut self.rng),
             -0.2.. => flora::oak(&mut self.rng, LEAF),
             -0.38.. => flora::birch(&mut self.rng),
@@ -133,11 +148,14 @@ impl Planter<'_> {
     }
 
     fn is_open(&self, point: DVec2) -> bool {
-        self.ground.slope(point) < 0.5 && turf::wear(point) < 0.05
+        self.wild.slope(point) < 0.5 && turf::wear(point) < 0.05
     }
 
     fn plant(&mut self, place: DVec2, feature: Feature, scale: f64) {
         let twist = between(&mut self.rng, 0.0, 360.0);
+        if earthworks::is_bare(place) {
+            return;
+        }
         let [solid, decor] = [feature.solid, feature.decor].map(|mesh| {
             let mesh = mesh.scaled(DVec3::splat(scale)).turned(0.0, twist, 0.0);
             mesh.moved(self.ground.surface(place))

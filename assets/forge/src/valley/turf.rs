@@ -1,8 +1,9 @@
-//! Colours the ground: grass, trails, bare rock, and the shade under whatever stands on it.
+//! Colours the ground: grass, trails, sand, ash, bare rock, and the shade under what stands on it.
 
 use glam::{DVec2, DVec3, dvec2};
 
 use super::Plot;
+use super::earthworks::{LAKE, LAVA_PIT, YARD};
 use super::ground::{self, Ground};
 use super::ruins::SITES;
 use crate::math::{heading, noise, ramp, sin, speckle};
@@ -13,6 +14,7 @@ use crate::palette::*;
 pub fn paint(ground: &Ground, shadows: &[Plot]) -> Vec<DVec3> {
     let colour = |point: DVec2| {
         let soil = grass(ground, point).lerp(DIRT.linear(), wear(point));
+        let soil = worked(soil, ground.surface(point));
         let bare = ramp(0.62, 1.0, ground.slope(point));
         let colour = soil.lerp(rock(ground.surface(point)), bare);
         colour * light(ground, shadows, point) * (1.0 + 0.06 * speckle(11, point.extend(0.0)))
@@ -53,6 +55,17 @@ pub fn wear(point: DVec2) -> f64 {
         (0.9 * trail).max(0.7 * yard)
     });
     worn.fold(0.0, f64::max)
+}
+
+/// Lays sand round the lake, ash round the lava pit and trodden earth in the vault's yard.
+fn worked(soil: DVec3, place: DVec3) -> DVec3 {
+    let point = dvec2(place.x, place.z);
+    let from = |centre| point.distance(centre) + 1.2 * noise(22, point, 7.0);
+    let sand = SAND.linear().lerp(SILT.linear(), ramp(-0.5, -4.0, place.y));
+    let ash = CLAY.linear().lerp(SOOT.linear(), ramp(15.0, 9.5, from(LAVA_PIT.centre)));
+    soil.lerp(sand, ramp(LAKE.bare + 3.0, LAKE.bare - 1.0, from(LAKE.centre)))
+        .lerp(ash, ramp(LAVA_PIT.bare + 2.0, LAVA_PIT.bare - 2.0, from(LAVA_PIT.centre)))
+        .lerp(DIRT.linear(), 0.85 * ramp(YARD.bare - 1.0, YARD.bare - 4.5, from(YARD.centre)))
 }
 
 fn rock(place: DVec3) -> DVec3 {

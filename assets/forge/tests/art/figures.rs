@@ -3,9 +3,9 @@
 use glam::{Mat4, Vec3};
 use gltf::Semantic;
 
-use crate::model::{Figure, bounds};
+use crate::model::{Figure, Model, bounds};
 
-const LOOPS: [&str; 6] = ["idle", "walk", "run", "crouch", "jump", "aim"];
+const LOOPS: [&str; 8] = ["idle", "walk", "run", "crouch", "jump", "aim", "swim", "sit"];
 const ONE_SHOTS: [&str; 6] = ["swing", "strike", "throw", "taunt", "hurt", "dead"];
 
 /// Every 60th of a second in a clip.
@@ -123,6 +123,30 @@ fn a_throw_lets_go_high_and_in_front() {
     let [_, figure] = Figure::both();
     let hand = figure.socket("left_hand", "throw", figure.number("throw", "Release")).w_axis;
     assert!(hand.y > 1.4 && hand.z > 0.4);
+}
+
+#[test]
+fn a_swimmer_is_upright_with_its_feet_near_the_origin() {
+    for figure in Figure::both() {
+        for time in times(&figure, "swim") {
+            let (low, high) = bounds(&figure.skin("swim", time));
+            assert!(low.y < 0.25 && high.y > 1.7, "{low} to {high} at {time} s");
+        }
+    }
+}
+
+#[test]
+fn a_driver_holds_the_wheel_and_sees_over_the_buggy() {
+    let buggy = Model::load("models/buggy.glb").triangles("").concat();
+    for figure in Figure::both() {
+        let socket = |name| figure.socket(name, "sit", 0.0).w_axis.truncate();
+
+        assert!((socket("eyes").y - 1.6).abs() < 0.05);
+        assert!(buggy.iter().all(|corner| corner.z < 0.0 || corner.y < 1.3));
+        for hand in ["left_hand", "right_hand"].map(socket) {
+            assert!(hand.z > 0.4 && buggy.iter().any(|corner| corner.distance(hand) < 0.05));
+        }
+    }
 }
 
 #[test]

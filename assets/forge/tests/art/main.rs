@@ -2,7 +2,9 @@
 
 mod figures;
 mod files;
+mod landmarks;
 mod model;
 mod props;
 mod reach;
+mod sounds;
 mod valley;

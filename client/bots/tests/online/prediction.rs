@@ -1,6 +1,7 @@
 use ravelin_bots::brain::middle_of_enemy;
 use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::command::Buttons;
+use ravelin_shared::movement::Support;
 use ravelin_simulation::Event;
 
 use crate::table::*;
@@ -94,23 +95,26 @@ fn shots_at_the_drawn_middle_of_a_running_monster_hit_it_from_5_to_60_metres() {
                 .filter(|event| matches!(event, Event::Damage { target, .. } if *target == monster))
                 .count();
         }
+        table.sessions[0]
+            .play(&Input { buttons: Buttons::RELOAD.when(round % 16 == 15), ..Input::default() });
+        table.idle(if round % 16 == 15 { 1.5 } else { 0.0 });
         [bait, monster].into_iter().for_each(|actor| table.game.simulation.remove(actor));
     }
 
-    assert_eq!(table.sessions[0].counts().shots, 112);
+    assert_eq!(table.sessions[0].player().unwrap().own.score.shots, 112);
     assert!(hits * 100 >= 112 * 95, "{hits} of 112");
 }
 
 #[test]
 fn a_tap_between_two_ticks_fires_once() {
     let mut table = Table::new(&FLAT, 0, 1, POOR);
-    for _ in 0..50 {
+    for _ in 0..30 {
         table.sessions[0].play(&Input { buttons: Buttons::FIRE, ..Input::default() });
         table.idle(0.2);
     }
     table.idle(0.5);
 
-    assert_eq!(table.sessions[0].player().unwrap().own.score.shots, 50);
+    assert_eq!(table.sessions[0].player().unwrap().own.score.shots, 30);
 }
 
 #[test]
@@ -131,4 +135,99 @@ fn a_client_at_five_frames_a_second_keeps_up() {
         player.position.z < -43.0 && table.position(player.own.id).distance(player.position) < 1.0
     );
     assert_eq!(session.counts().corrections, 0);
+}
+
+#[test]
+fn power_ups_weapons_and_ammunition_are_predicted_exactly_on_a_poor_link() {
+    let mut table = Table::new(&VALLEY, 0, 1, POOR);
+    let (player, content) = (table.id(0), &VALLEY.content);
+    let items = ["nitro", "lift_belt", "night_vision", "shotgun", "rifle", "melee"]
+        .map(|id| content.item_named(id).unwrap());
+    items[..4].iter().for_each(|item| table.game.simulation.give(player, *item));
+    table.idle(1.0);
+    let (mut random, mut input, mut predicted, mut run) =
+        (fastrand::Rng::with_seed(1), Input::default(), vec![], vec![]);
+
+    for tick in ticks(25.0) {
+        if tick % 20 == 0 {
+            let buttons = Buttons(random.u16(..16)) | Buttons::RELOAD.when(random.u8(..9) == 0);
+            let select = if tick < 40 {
+                Some(items[tick as usize / 20])
+            } else {
+                random.choice(&items[2..]).copied()
+            };
+            input = Input {
+                movement: Vec2::Y,
+                yaw: Yaw((tick * 900) as u16),
+                buttons,
+                select,
+                ..input
+            };
+        }
+        table.tick(|_, _, _| input);
+        predicted.push(table.sessions[0].player().unwrap().kit);
+        run.push(table.game.simulation.own(player).unwrap());
+    }
+
+    assert!(
+        run.iter().any(|own| own.motion.support == Support::Lift && own.motion.airborne)
+            && run.last().unwrap().score.shots > 10
+    );
+    assert_eq!(table.sessions[0].counts().corrections, 0);
+    assert!(run[30..].iter().all(|own| predicted.contains(&own.kit)));
+}
+
+#[test]
+fn bots_pick_up_switch_reload_and_use_power_ups() {
+    let mut table = Table::new(&VALLEY, 3000, 12, PERFECT);
+    let (mut brains, mut seen) = (table.brains(), [false; 4]);
+    let rifle = VALLEY.content.item_named("rifle");
+
+    for _ in ticks(30.0) {
+        table.tick(|index, session, now| brains[index].think(session, now));
+        for own in table.sessions.iter().map(|session| session.player().unwrap().own) {
+            let has_switched = own.kit.gun_in_hand().is_some_and(|gun| Some(gun.item) != rifle);
+            let now = [
+                own.picked_up.is_some(),
+                has_switched,
+                own.kit.is_reloading(),
+                own.kit.running(&VALLEY.content).count() > 0,
+            ];
+            seen = std::array::from_fn(|index| seen[index] || now[index]);
+        }
+    }
+
+    assert_eq!(seen, [true; 4]);
+}
+
+#[test]
+fn swimming_and_driving_are_predicted_exactly_on_a_poor_link() {
+    for (start, drives) in
+        [(Vec3::new(-55.0, 0.0, 38.0), false), (Vec3::new(-16.0, 0.0, -14.0), true)]
+    {
+        let mut table = Table::new(&VALLEY, 0, 1, POOR);
+        table.place(0, start);
+        table.tick(|_, _, _| Input { buttons: Buttons::INTERACT, ..Input::default() });
+        table.idle(1.0);
+        let (mut random, mut input, mut in_mode) =
+            (fastrand::Rng::with_seed(1), Input::default(), 0);
+
+        for tick in ticks(60.0) {
+            if tick % 30 == 0 {
+                let (movement, buttons) =
+                    (Vec2::new(random.f32() * 2.0 - 0.8, 1.0), Buttons(random.u16(..16)));
+                input = Input { movement, buttons, yaw: Yaw((tick * 300) as u16), ..input };
+            }
+            table.tick(|_, _, _| input);
+            let motion = table.sessions[0].player().unwrap().motion;
+            in_mode += u32::from(if drives {
+                motion.ride.is_some()
+            } else {
+                motion.support == Support::Water
+            });
+        }
+
+        assert!(in_mode > 1800 && table.position(table.id(0)).distance(start) > 2.0, "{in_mode}");
+        assert_eq!(table.sessions[0].counts().corrections, 0);
+    }
 }

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use ravelin_bots::audit::{Accuracy, Audit};
+use ravelin_shared::ids::Kind;
 
 use crate::table::*;
 
@@ -22,7 +23,11 @@ fn audit(table: &mut Table, seconds: f32) -> Accuracy {
 }
 
 fn ids_in_view(session: &Session) -> BTreeSet<ActorId> {
-    session.actors().map(|actor| actor.id).collect()
+    session
+        .actors()
+        .filter(|actor| matches!(actor.kind, Kind::Character(_)))
+        .map(|actor| actor.id)
+        .collect()
 }
 
 #[test]

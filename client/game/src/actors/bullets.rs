@@ -60,14 +60,18 @@ fn light_bullet(
 
 fn fly(
     stage: Res<Stage>,
-    mut missiles: Query<(&Actor, &Missile, &Children, &mut Transform)>,
+    mut missiles: Query<(&Actor, &Missile, &Children, &mut Transform, &mut Visibility)>,
     mut glows: Query<&mut Transform, (With<Glow>, Without<Missile>)>,
 ) {
-    for (actor, Missile(kind), children, mut transform) in &mut missiles {
+    for (actor, Missile(kind), children, mut transform, mut visibility) in &mut missiles {
         let (radius, velocity) = (stage.content[*kind].radius, actor.velocity.to_bevy());
         *transform = Transform::from_translation(actor.position.to_bevy())
             .looking_to(velocity, Vec3::Y)
             .with_scale(Vec3::splat(radius));
+        if actor.action.is_some() && stage.content[*kind].blast.is_some() {
+            // Its fireball takes over.
+            *visibility = Visibility::Hidden;
+        }
         if let Some(mut glow) = glows.iter_many_mut(children).fetch_next() {
             let behind = velocity.length() * TRAIL / radius / 2.0;
             glow.translation.z = behind * 0.8;

@@ -31,6 +31,8 @@ pub fn gait(kind: &Character, actor: &Sighting) -> (Clip, f32) {
     let speed = velocity.length() / kind.scale;
     let misfit = |clip: &Clip| (speed / clips[clip].speed).ln().abs();
     let clip = match actor.stance {
+        Stance::Swimming => Some(Clip::Swim),
+        Stance::Seated => Some(Clip::Sit),
         Stance::Airborne => Some(Clip::Jump),
         Stance::Crouched => Some(Clip::Crouch),
         Stance::Standing if velocity.length() > STILL => [Clip::Walk, Clip::Run]
@@ -73,7 +75,8 @@ pub fn cues(kind: &Character, actor: &Sighting, now: Moment, (gait, phase): (Cli
         Some((Act::Die, _, cue)) => whole(cue),
         Some((.., cue)) if gait == Clip::Idle => whole(cue),
         Some((.., torso)) => Cues { torso, ..whole(legs) },
-        None if kind.gun.is_some() && clips.contains_key(&Clip::Aim) => {
+        None if matches!(actor.stance, Stance::Seated | Stance::Swimming) => whole(legs),
+        None if kind.kit.is_some() && clips.contains_key(&Clip::Aim) => {
             let torso = Cue { clip: Clip::Aim, seconds: 0.0 };
             Cues { torso, ..whole(if gait == Clip::Idle { torso } else { legs }) }
         }
@@ -104,6 +107,7 @@ mod tests {
             health: 1.0,
             stance: Stance::Standing,
             action: None,
+            gear: Default::default(),
         }
     }
 
@@ -141,6 +145,15 @@ mod tests {
         let cues = cues_while_running(Act::Throw, Stance::Standing, 10);
 
         assert_eq!((cues.legs.clip, cues.torso.clip), (Clip::Run, Clip::Throw));
+    }
+
+    #[test]
+    fn drivers_and_swimmers_do_not_aim() {
+        for stance in [Stance::Seated, Stance::Swimming] {
+            let cues = cues_while_running(Act::Throw, stance, 600);
+
+            assert_eq!(cues.torso, cues.legs);
+        }
     }
 
     #[test]

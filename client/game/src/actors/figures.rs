@@ -9,15 +9,13 @@ use ravelin_shared::time::TICK_SECONDS;
 
 use super::Actor;
 use super::outfits::Rig;
+use super::presence::Presence;
 use crate::convert::ToBevy;
 use crate::link::{Seen, Stage, Step};
 use crate::player::Eye;
 
 const TURN_RATE: f32 = 18.0;
-/// A figure shrinks to nothing over this many metres, on each side of its `seen_from`.
-const FRINGE: f32 = 3.0;
-/// In seconds: to grow on appearing, and for a corpse to sink before it is removed.
-const GROWING: f32 = 0.25;
+/// How long a corpse sinks before it is removed, in seconds.
 const SINKING: f32 = 0.8;
 /// A figure or its shadow may show this many of its heights from its feet.
 const REACH: f32 = 2.0;
@@ -28,38 +26,25 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Hidden while it is off screen, and then it is not animated either.
 #[derive(Component)]
-#[require(Visibility::Hidden)]
+#[require(Visibility::Hidden, Presence)]
 pub struct Figure {
     pub kind: CharacterId,
-    /// Seconds since it came into view.
-    age: f32,
-}
-
-impl Figure {
-    pub fn new(kind: CharacterId) -> Figure {
-        Figure { kind, age: 0.0 }
-    }
 }
 
 fn stand(
     (stage, seen, time): (Res<Stage>, Res<Seen>, Res<Time<Real>>),
-    mut figures: Query<(&Actor, &mut Figure, &mut Transform)>,
+    mut figures: Query<(&Actor, &Figure, &Presence, &mut Transform)>,
 ) {
     let (seconds, corpse_time) = (time.delta_secs(), stage.content.rules.corpse_time.seconds());
-    for (actor, mut figure, mut transform) in &mut figures {
+    for (actor, figure, presence, mut transform) in &mut figures {
         let kind = &stage.content[figure.kind];
         let facing = (actor.yaw.rotation() * Body::MODEL_TO_CHARACTER).to_bevy();
-        if figure.age == 0.0 {
+        if presence.is_new() {
             transform.rotation = facing;
         }
         transform.rotation.smooth_nudge(&facing, TURN_RATE, seconds);
-        figure.age += seconds;
-
-        let distance = (actor.position - seen.player.position).with_y(0.0).length();
-        let nearness = (kind.seen_from + FRINGE - distance) / (2.0 * FRINGE);
-        let size = EaseFunction::QuadraticOut.sample_clamped(nearness.min(figure.age / GROWING));
-        // Bevy cannot light a mesh of no size at all.
-        transform.scale = Vec3::splat(kind.scale * size.max(1e-3));
+        let size = presence.size(actor.position.to_bevy(), &seen, kind.seen_from);
+        transform.scale = Vec3::splat(kind.scale * size);
 
         let death = actor.action.filter(|action| action.act == Act::Die && kind.monster.is_some());
         let dead_for = death.map_or(0.0, |death| seen.moment.since(death.started) * TICK_SECONDS);

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use ravelin_shared::angle;
+use ravelin_shared::kit::Volley;
 use ravelin_shared::movement::Motion;
 use ravelin_shared::pose::{Act, Stance};
 use ravelin_shared::time::Tick;
@@ -39,6 +40,7 @@ fn notice_shots(
         {
             continue;
         }
+        let Some(gun) = actor.gear.in_hand(&stage.content) else { continue };
         let motion =
             Motion { crouched: actor.stance == Stance::Crouched, ..Motion::at(actor.position) };
         let eyes = motion.eyes(&stage.content[figure.kind]).to_bevy();
@@ -47,6 +49,13 @@ fn notice_shots(
         let moved = actor.position.to_bevy() - feet.translation();
         let grip = rig.gun.and_then(|gun| places.get(gun).ok()).map(|it| it.translation() + moved);
         let muzzle = grip.unwrap_or(eyes) + direction * BARREL;
-        shots.write(Shot { shooter: figure.kind, eyes, direction, muzzle });
+        let volley = Volley { gun, seed: fastrand::u8(..) };
+        shots.write(Shot {
+            shooter: figure.kind,
+            volley,
+            eyes,
+            aim: (actor.yaw, actor.pitch),
+            muzzle,
+        });
     }
 }

@@ -4,8 +4,12 @@ mod animation;
 mod bullets;
 mod cues;
 mod figures;
+mod fireballs;
+mod fixtures;
 mod gunfire;
+mod items;
 mod outfits;
+mod presence;
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -20,8 +24,12 @@ pub(super) fn plugin(app: &mut App) {
         animation::plugin,
         bullets::plugin,
         figures::plugin,
+        fireballs::plugin,
+        fixtures::plugin,
         gunfire::plugin,
+        items::plugin,
         outfits::plugin,
+        presence::plugin,
     ))
     .add_systems(
         Update,
@@ -53,8 +61,12 @@ fn call_roll(
     }
     for (_, sighting) in unclaimed.drain() {
         match sighting.kind {
-            Kind::Character(kind) => commands.spawn((Actor(sighting), figures::Figure::new(kind))),
+            Kind::Character(kind) => commands.spawn((Actor(sighting), figures::Figure { kind })),
             Kind::Bullet(kind) => commands.spawn((Actor(sighting), bullets::Missile(kind))),
+            Kind::Pickup(item) | Kind::Loose(item) => {
+                commands.spawn((Actor(sighting), items::Lying(item)))
+            }
+            Kind::Fixture(kind) => commands.spawn((Actor(sighting), fixtures::Prop::new(kind))),
         };
     }
 }

@@ -1,17 +1,25 @@
 //! Gives a figure its model, its tint, and what it wears and holds.
 
+use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::world_serialization::WorldInstanceReady;
+use ravelin_shared::content::Socket;
 use ravelin_shared::ids::CharacterId;
+use ravelin_shared::kit::Gear;
+use ravelin_shared::pose::Stance;
 
+use super::Actor;
 use super::figures::Figure;
 use crate::convert::ToBevy;
-use crate::link::Stage;
+use crate::hud::widgets::shown;
+use crate::link::{Stage, Step};
 use crate::models::Models;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(give_body).add_observer(dress);
+    app.add_observer(give_body)
+        .add_observer(dress)
+        .add_systems(Update, (change_gear, free_hands).chain().in_set(Step::Place));
 }
 
 /// The parts of a figure's model that the game moves. It has one once it is dressed.
@@ -21,6 +29,8 @@ pub struct Rig {
     pub upper_body: Option<Entity>,
     /// On the socket that holds its gun.
     pub gun: Option<Entity>,
+    /// What it was last seen to carry, and the models of that.
+    gear: (Gear, Vec<Entity>),
 }
 
 /// Figures of a kind share their materials, so that they are drawn together.
@@ -40,15 +50,14 @@ fn dress(
     ready: On<WorldInstanceReady>,
     mut commands: Commands,
     (stage, models): (Res<Stage>, Models),
-    (figures, children, names): (Query<&Figure>, Query<&Children>, Query<&Name, Without<Mesh3d>>),
+    (figures, skeletons): (Query<&Figure>, Skeletons),
     players: Query<(), With<AnimationPlayer>>,
     mut skins: Query<&mut MeshMaterial3d<StandardMaterial>>,
     (mut materials, mut tints): (ResMut<Assets<StandardMaterial>>, Local<Tints>),
 ) {
     let Ok(figure) = figures.get(ready.entity) else { return };
     let kind = &stage.content[figure.kind];
-    let parts = || children.iter_descendants(ready.entity);
-    let bone = |name: &str| parts().find(|part| names.get(*part).is_ok_and(|it| **it == *name));
+    let parts = || skeletons.children.iter_descendants(ready.entity);
 
     for part in parts() {
         let Ok(mut skin) = skins.get_mut(part) else { continue };
@@ -63,16 +72,62 @@ fn dress(
     }
 
     let player = parts().find(|part| players.contains(*part));
-    let mut rig = Rig { player, upper_body: bone(&kind.body.upper_body), gun: None };
+    let upper_body = skeletons.bone(ready.entity, &kind.body.upper_body);
     for item in &kind.attachments {
-        let socket = &kind.body.sockets[&item.socket];
-        let Some(bone) = bone(&socket.bone) else { continue };
-        let place = Transform::from_translation(socket.offset.to_bevy())
-            .with_rotation(socket.rotation().to_bevy());
-        let entity = commands.spawn((models.scene(&item.model), place, ChildOf(bone))).id();
-        if kind.gun.as_ref().is_some_and(|gun| gun.model == item.model) {
-            rig.gun = Some(entity);
+        if let Some(place) = skeletons.socket(ready.entity, &kind.body.sockets[&item.socket]) {
+            commands.spawn((models.scene(&item.model), place));
         }
     }
-    commands.entity(ready.entity).insert(rig);
+    commands.entity(ready.entity).insert(Rig { player, upper_body, gun: None, gear: default() });
+}
+
+fn change_gear(
+    mut commands: Commands,
+    (stage, models, skeletons): (Res<Stage>, Models, Skeletons),
+    mut figures: Query<(Entity, &Actor, &Figure, &mut Rig)>,
+) {
+    for (entity, actor, figure, mut rig) in figures.iter_mut().filter(|it| it.1.gear != it.3.gear.0)
+    {
+        rig.gear.1.drain(..).for_each(|old| commands.entity(old).despawn());
+        let (content, sockets) = (&stage.content, &stage.content[figure.kind].body.sockets);
+        let carried = actor.gear.on_sockets(content).filter_map(|(item, socket)| {
+            let place = skeletons.socket(entity, sockets.get(socket)?)?;
+            Some(commands.spawn((models.scene(&content[item].model), place)).id())
+        });
+        rig.gear = (actor.gear, carried.collect());
+        // What is in hand comes first.
+        rig.gun = actor.gear.in_hand(content).and(rig.gear.1.first().copied());
+    }
+}
+
+/// A driver's hands are on the wheel.
+fn free_hands(figures: Query<(&Actor, &Rig)>, mut guns: Query<&mut Visibility>) {
+    for (actor, rig) in &figures {
+        if let Some(mut gun) = rig.gun.and_then(|gun| guns.get_mut(gun).ok()) {
+            gun.set_if_neq(shown(actor.stance != Stance::Seated));
+        }
+    }
+}
+
+#[derive(SystemParam)]
+struct Skeletons<'w, 's> {
+    children: Query<'w, 's, &'static Children>,
+    names: Query<'w, 's, &'static Name, Without<Mesh3d>>,
+}
+
+impl Skeletons<'_, '_> {
+    fn bone(&self, figure: Entity, name: &str) -> Option<Entity> {
+        self.children
+            .iter_descendants(figure)
+            .find(|part| self.names.get(*part).is_ok_and(|it| **it == *name))
+    }
+
+    /// What puts a model on a socket.
+    fn socket(&self, figure: Entity, socket: &Socket) -> Option<(Transform, ChildOf)> {
+        let place = Transform::from_translation(socket.offset.to_bevy());
+        Some((
+            place.with_rotation(socket.rotation().to_bevy()),
+            ChildOf(self.bone(figure, &socket.bone)?),
+        ))
+    }
 }

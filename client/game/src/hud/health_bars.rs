@@ -58,10 +58,11 @@ fn hang_bars(
     });
     let mut wounded: Vec<_> = wounded.collect();
     wounded.sort_by(|a, b| a.0.distance(eyes).total_cmp(&b.0.distance(eyes)));
+    let solids = stage.level.solids(seen.player.own.open_doors);
     let mut in_sight = wounded.into_iter().filter_map(|(head, health)| {
         let point = camera.world_to_viewport(&eye, head.to_bevy() + Vec3::Y * HEADROOM).ok()?;
         let is_on_screen = camera.logical_viewport_rect()?.contains(point);
-        (is_on_screen && stage.level.geometry.is_clear(eyes, head)).then_some((point, health))
+        (is_on_screen && solids.is_clear(eyes, head)).then_some((point, health))
     });
 
     for (mut transform, mut visibility, children) in &mut bars {

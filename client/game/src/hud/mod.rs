@@ -5,6 +5,8 @@ mod death;
 mod health_bars;
 mod hint;
 mod hurt;
+mod kit;
+mod notices;
 mod vitals;
 pub mod widgets;
 
@@ -18,6 +20,8 @@ pub(super) fn plugin(app: &mut App) {
         health_bars::plugin,
         hint::plugin,
         hurt::plugin,
+        kit::plugin,
+        notices::plugin,
         vitals::plugin,
     ))
     .add_systems(Update, fit_window);

@@ -1,4 +1,4 @@
-//! The sun, the haze, and a dome with clouds that stays centred on the player.
+//! A dome with clouds and the sun or the moon, which stays centred on the player.
 
 use std::f32::consts::TAU;
 
@@ -8,40 +8,40 @@ use bevy::prelude::*;
 use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 
-use crate::link::Step;
-use crate::palette;
+use super::{Lighting, Lights};
 use crate::player::Eye;
-use crate::quality::Quality;
 
-/// Behind and to the left of a player who has just appeared, so that faces are lit.
-const TOWARDS_SUN: Vec3 = Vec3::new(-0.6, 0.68, 0.42);
-/// In metres, as is the next. Inside the camera's far plane.
+/// In metres. Inside the camera's far plane.
 const RADIUS: f32 = 1800.0;
-/// Where the haze starts, and where it hides everything.
-const HAZE: (f32, f32) = (25.0, 620.0);
 const CLOUDS: usize = 22;
+/// A vertex's colour says how much it has of each paint.
+const HORIZON: Vec4 = Vec4::X;
+const ZENITH: Vec4 = Vec4::Y;
+const CLOUD: Vec4 = Vec4::Z;
+const DISC: Vec4 = Vec4::W;
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "sky.wgsl");
     app.add_plugins(MaterialPlugin::<Painted>::default())
-        .insert_resource(ClearColor(palette::HORIZON))
-        .insert_resource(GlobalAmbientLight {
-            color: palette::SKYLIGHT,
-            brightness: 700.0,
-            ..default()
-        })
-        .add_observer(add_haze)
-        .add_systems(Startup, (raise_sun, raise_dome))
-        .add_systems(Update, centre_dome.in_set(Step::Show));
+        .add_systems(Startup, raise_dome)
+        .add_systems(Update, (centre_dome, paint).in_set(Lights::Shine));
 }
 
 #[derive(Component)]
 struct Dome;
 
-/// Vertex colours and nothing else. The sky fills half the view, and in software the standard
+/// The sun or the moon.
+#[derive(Component)]
+struct Disc;
+
+/// Four paints and nothing else. The sky fills half the view, and in software the standard
 /// material is slow even when unlit.
-#[derive(Asset, TypePath, AsBindGroup, Clone)]
-struct Painted {}
+#[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
+struct Painted {
+    /// One in each column, as sRGB.
+    #[uniform(0)]
+    paints: Mat4,
+}
 
 impl Material for Painted {
     fn fragment_shader() -> ShaderRef {
@@ -53,46 +53,23 @@ impl Material for Painted {
     }
 }
 
-fn add_haze(added: On<Add, Eye>, mut commands: Commands) {
-    let falloff = FogFalloff::Linear { start: HAZE.0, end: HAZE.1 };
-    commands.entity(added.entity).insert(DistanceFog {
-        color: palette::HORIZON,
-        falloff,
-        ..default()
-    });
-}
-
-fn raise_sun(mut commands: Commands, quality: Res<Quality>) {
-    commands.spawn((
-        DirectionalLight {
-            color: palette::SUNLIGHT,
-            illuminance: 3000.0,
-            shadow_maps_enabled: quality.has_shadows(),
-            ..default()
-        },
-        quality.shadow_cascades(),
-        Transform::default().looking_to(-TOWARDS_SUN, Vec3::Y),
-    ));
-}
-
 fn raise_dome(
     mut commands: Commands,
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<Painted>>),
 ) {
-    let material = materials.add(Painted {});
+    let material = materials.add(Painted::default());
     let dome = commands.spawn((Dome, Transform::default(), Visibility::default())).id();
     let mut hang = |mesh: &Handle<Mesh>, place: Transform| {
         let look = (Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()));
-        commands.spawn((look, place, NotShadowCaster, ChildOf(dome)));
+        commands.spawn((look, place, NotShadowCaster, ChildOf(dome))).id()
     };
 
-    let mut air = ball(32, |up| palette::HORIZON.mix(&palette::ZENITH, up.max(0.0).powf(0.7)));
+    let mut air = ball(32, |up| HORIZON.lerp(ZENITH, up.max(0.0).powf(0.7)));
     air.invert_winding().expect("a sphere is whole triangles");
     hang(&meshes.add(air), Transform::from_scale(Vec3::splat(RADIUS)));
-    let sun = Transform::from_translation(TOWARDS_SUN.normalize() * RADIUS * 0.95);
-    hang(&meshes.add(ball(12, |_| palette::SUNLIGHT)), sun.with_scale(Vec3::splat(RADIUS * 0.03)));
+    let disc = hang(&meshes.add(ball(12, |_| DISC)), Transform::default());
 
-    let puff = meshes.add(ball(6, |up| palette::HORIZON.mix(&palette::CLOUD, 0.6 + 0.4 * up)));
+    let puff = meshes.add(ball(6, |up| HORIZON.lerp(CLOUD, 0.6 + 0.4 * up)));
     let mut random = fastrand::Rng::with_seed(3);
     for cloud in 0..CLOUDS {
         let bearing = Quat::from_rotation_y((cloud as f32 + random.f32()) / CLOUDS as f32 * TAU);
@@ -105,14 +82,15 @@ fn raise_dome(
             hang(&puff, Transform::from_translation(bearing * place * RADIUS).with_scale(scale));
         }
     }
+    commands.entity(disc).insert(Disc);
 }
 
 /// A sphere of radius 1, coloured by height.
-fn ball(rings: u32, colour_at: impl Fn(f32) -> Color) -> Mesh {
+fn ball(rings: u32, colour_at: impl Fn(f32) -> Vec4) -> Mesh {
     let mesh =
         Sphere::new(1.0).mesh().uv(rings * 2, rings).rotated_by(Quat::from_rotation_x(TAU / 4.0));
     let points = mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(|points| points.as_float3());
-    let paint = |[_, up, _]: &[f32; 3]| colour_at(*up).to_linear().to_f32_array();
+    let paint = |[_, up, _]: &[f32; 3]| colour_at(*up).to_array();
     let colours: Vec<_> = points.expect("a sphere has points").iter().map(paint).collect();
     mesh.with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
 }
@@ -122,4 +100,18 @@ fn centre_dome(
     mut dome: Single<&mut Transform, (With<Dome>, Without<Eye>)>,
 ) {
     dome.translation = eye.translation;
+}
+
+fn paint(
+    lighting: Res<Lighting>,
+    mut materials: ResMut<Assets<Painted>>,
+    disc: Single<(&mut Transform, &MeshMaterial3d<Painted>), With<Disc>>,
+) {
+    let ((mut disc, material), hues) = (disc.into_inner(), lighting.hues);
+    disc.translation = lighting.towards_sun * RADIUS * 0.95;
+    disc.scale = Vec3::splat(RADIUS * 0.03 * lighting.risen().sqrt().max(1e-3));
+    if let Some(mut material) = materials.get_mut(material) {
+        let paints = [hues.horizon, hues.zenith, hues.cloud, hues.disc];
+        material.paints = Mat4::from_cols_array_2d(&paints.map(|it| it.to_srgba().to_f32_array()));
+    }
 }

@@ -64,7 +64,7 @@ impl Keeper {
     }
 
     /// Brings the session up to now, shows it to `look`, and plays.
-    pub fn frame<T>(&mut self, intent: Intent, look: impl FnOnce(&Session) -> T) -> Result<T> {
+    pub fn frame<T>(&mut self, intent: Intent, look: impl FnOnce(&mut Session) -> T) -> Result<T> {
         let mut line = lock(&self.line);
         let now = line.start.elapsed();
         line.controls.note(intent, now);
@@ -102,11 +102,11 @@ fn explain(lost: Lost) -> anyhow::Error {
 }
 
 impl Line {
-    fn step<T>(&mut self, look: impl FnOnce(&Session) -> T) -> Result<T, Lost> {
+    fn step<T>(&mut self, look: impl FnOnce(&mut Session) -> T) -> Result<T, Lost> {
         self.lost.map_or(Ok(()), Err)?;
         self.stepped = self.start.elapsed();
         self.session.receive(self.stepped).inspect_err(|lost| self.lost = Some(*lost))?;
-        let seen = look(&self.session);
+        let seen = look(&mut self.session);
         self.session.play(&self.controls.at(self.stepped));
         Ok(seen)
     }

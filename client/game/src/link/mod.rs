@@ -8,6 +8,8 @@ use bevy::prelude::*;
 pub use keeper::{Intent, Keeper};
 use ravelin_client::{Player, Session, Sighting};
 use ravelin_shared::content::{Character, Content};
+use ravelin_shared::ids::ItemId;
+use ravelin_shared::kit::Deed;
 use ravelin_shared::level::Level;
 use ravelin_shared::protocol::snapshot::Own;
 use ravelin_shared::time::Moment;
@@ -45,9 +47,8 @@ pub struct Seen {
     pub actors: Vec<Sighting>,
     /// The player as of the frame before.
     pub before: Own,
-    /// Whether the player's gun has gone off since then.
-    pub has_fired: bool,
-    shots: u64,
+    /// What the player has set off since then.
+    pub deeds: Vec<Deed>,
 }
 
 #[derive(Resource, Default)]
@@ -79,16 +80,19 @@ fn exchange(
 }
 
 impl Seen {
-    fn of(session: &Session, last: Option<&Seen>) -> Seen {
+    /// What the player has picked up since the frame before.
+    pub fn picked_up(&self) -> Option<ItemId> {
+        self.player.own.picked_up.filter(|it| self.before.picked_up != Some(*it)).map(|it| it.0)
+    }
+
+    fn of(session: &mut Session, last: Option<&Seen>) -> Seen {
         let player = session.player().expect("a keeper waits for the first snapshot");
-        let shots = session.counts().shots;
         Seen {
             player,
             moment: session.moment(),
             actors: session.actors().collect(),
             before: last.map_or(player.own, |last| last.player.own),
-            has_fired: last.is_some_and(|last| shots > last.shots),
-            shots,
+            deeds: session.take_deeds().collect(),
         }
     }
 }

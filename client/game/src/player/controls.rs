@@ -35,7 +35,10 @@ const TURNS: [(KeyCode, Vec2); 4] = [
     (KeyCode::ArrowUp, Vec2::new(0.0, 0.5)),
     (KeyCode::ArrowDown, Vec2::new(0.0, -0.5)),
 ];
-const BUTTONS: [(KeyCode, Buttons); 7] = [
+const BUTTONS: [(KeyCode, Buttons); 10] = [
+    (KeyCode::KeyR, Buttons::RELOAD),
+    (KeyCode::KeyE, Buttons::INTERACT),
+    (KeyCode::KeyG, Buttons::PUT_DOWN),
     (KeyCode::KeyF, Buttons::FIRE),
     (KeyCode::Space, Buttons::JUMP),
     (KeyCode::ShiftLeft, Buttons::SPRINT),
@@ -44,6 +47,11 @@ const BUTTONS: [(KeyCode, Buttons); 7] = [
     (KeyCode::ControlRight, Buttons::CROUCH),
     (KeyCode::KeyC, Buttons::CROUCH),
 ];
+
+const DIGITS: [KeyCode; 9] = {
+    use KeyCode::*;
+    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Look>()
@@ -112,9 +120,13 @@ fn grab_cursor(
 
 fn read_keys(
     (keys, mouse): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
-    look: Res<Look>,
+    (stage, seen, look): (Res<Stage>, Res<Seen>, Res<Look>),
     mut wanted: ResMut<Wanted>,
 ) {
+    let digit = DIGITS.iter().position(|key| keys.just_pressed(*key));
+    let other_gun = seen.player.kit.guns().last().filter(|_| keys.just_pressed(KeyCode::KeyQ));
+    let select = digit.and_then(|place| super::numbered(&stage.content).get(place).copied());
+    let select = select.or(other_gun.map(|gun| gun.item));
     let read = |with_taps: bool| {
         let is_down = |key| keys.pressed(key) || (with_taps && keys.just_pressed(key));
         let is_firing = mouse.pressed(MouseButton::Left)
@@ -126,9 +138,11 @@ fn read_keys(
             yaw: Yaw::from_radians(look.yaw),
             pitch: Pitch::from_radians(look.pitch),
             buttons: buttons.fold(Buttons::FIRE.when(is_firing), |all, button| all | button),
+            select: select.filter(|_| with_taps),
         }
     };
     let (held, tapped) = (read(false), read(true));
-    let has_taps = (held.movement, held.buttons) != (tapped.movement, tapped.buttons);
+    let has_taps =
+        (held.movement, held.buttons) != (tapped.movement, tapped.buttons) || select.is_some();
     wanted.0 = Intent { held, tapped: has_taps.then_some(tapped) };
 }

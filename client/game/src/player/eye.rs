@@ -4,7 +4,7 @@ use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::light::cluster::ClusterConfig;
 use bevy::prelude::*;
 
-use super::Look;
+use super::{Heading, Look};
 use crate::convert::ToBevy;
 use crate::link::{Seen, Stage, Step};
 use crate::quality::Quality;
@@ -16,6 +16,8 @@ const SETTLE_RATE: f32 = 16.0;
 const FALL_RATE: f32 = 5.0;
 /// Where the eyes of the dead come to rest: metres above the ground, and radians of roll.
 const FALLEN: (f32, f32) = (0.35, 0.5);
+/// A driver's eyes are at this share of their standing height.
+const SEATED: f32 = 0.94;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, open_eyes).add_systems(Update, follow_player.in_set(Step::Place));
@@ -48,13 +50,14 @@ fn open_eyes(mut commands: Commands, quality: Res<Quality>) {
 
 fn follow_player(
     (stage, seen, look): (Res<Stage>, Res<Seen>, Res<Look>),
-    time: Res<Time<Real>>,
+    (time, heading): (Res<Time<Real>>, Res<Heading>),
     eye: Single<(&mut Eye, &mut Transform)>,
 ) {
     let ((mut eye, mut transform), player) = (eye.into_inner(), &seen.player);
     let (feet, rules, seconds) =
         (player.position.to_bevy(), &stage.content.rules, time.delta_secs());
-    let height = player.motion.eyes(stage.player()).y - player.motion.position.y;
+    let share = if player.motion.ride.is_some() { SEATED } else { 1.0 };
+    let height = (player.motion.eyes(stage.player()).y - player.motion.position.y) * share;
     if player.own.placings != seen.before.placings {
         *eye = Eye { height, last_feet: feet, ..default() };
     }
@@ -66,6 +69,7 @@ fn follow_player(
     eye.height.smooth_nudge(&height, SETTLE_RATE, seconds);
     eye.fallen.smooth_nudge(&f32::from(!player.own.is_alive()), FALL_RATE, seconds);
 
-    transform.translation = feet + Vec3::Y * (eye.height - eye.lag).lerp(FALLEN.0, eye.fallen);
+    let up = heading.yaw.map_or(Vec3::Y, |_| heading.lean * Vec3::Y);
+    transform.translation = feet + up * (eye.height - eye.lag).lerp(FALLEN.0, eye.fallen);
     transform.rotation = look.rotation() * Quat::from_rotation_z(FALLEN.1 * eye.fallen);
 }

@@ -11,6 +11,21 @@ use ravelin_shared::typed::{closest, number};
 #[command(mut_subcommands(|line| line.mut_args(|arg| arg.allow_negative_numbers(true))))]
 pub enum Line {
     Spawn(Spawn),
+    Drop {
+        gun: String,
+        #[command(flatten)]
+        at: Point,
+        #[command(flatten)]
+        many: Many,
+    },
+    Give {
+        who: String,
+        item: String,
+    },
+    Select {
+        who: String,
+        item: String,
+    },
     Damage {
         who: String,
         #[arg(value_parser = number(0.0..=1e9))]
@@ -49,6 +64,12 @@ pub struct Spawn {
     pub name: Option<String>,
     #[arg(long, value_name = "DEG", default_value_t = 0.0, value_parser = number(-1e4..=1e4))]
     pub yaw: f32,
+    #[command(flatten)]
+    pub many: Many,
+}
+
+#[derive(Debug, Args)]
+pub struct Many {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(0..=200_000))]
     pub count: u32,
     #[arg(long, value_name = "M", default_value_t = 0.0, value_parser = number(0.0..=4096.0))]

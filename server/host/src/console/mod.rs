@@ -8,14 +8,15 @@ use std::io::Write;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::Vec3;
-use line::{Line, Spawn};
+use line::{Line, Many, Spawn};
 use output::{Actor, Record};
 use ravelin_shared::angle::Yaw;
-use ravelin_shared::ids::ActorId;
+use ravelin_shared::ids::{ActorId, ItemId};
+use ravelin_shared::kit::Firearm;
 use ravelin_shared::navigation::Search;
 use ravelin_shared::time::TICKS_PER_SECOND;
 use ravelin_shared::typed::closest;
-use ravelin_simulation::{Event, Placement, Report, Simulation};
+use ravelin_simulation::{Event, Placement, Simulation};
 use unicode_normalization::UnicodeNormalization;
 
 /// Runs a script and writes its events. It runs nothing unless every line can be read.
@@ -52,19 +53,18 @@ impl<W: Write> Console<W> {
     fn run(&mut self, line: Line) -> Result<()> {
         match line {
             Line::Spawn(spawn) => self.spawn(spawn)?,
+            Line::Drop { gun, at, many } => self.drop_guns(&gun, at.into(), many)?,
+            Line::Give { who, item } => self.simulation.give(self.find(&who)?, self.item(&item)?),
+            Line::Select { who, item } => {
+                self.simulation.select(self.find(&who)?, self.item(&item)?)
+            }
             Line::Damage { who, amount, from } => {
                 let (victim, from) =
                     (self.find(&who)?, from.map(|from| self.find(&from)).transpose()?);
                 self.simulation.damage(victim, amount, from);
             }
             Line::Teleport { who, to } => self.simulation.teleport(self.find(&who)?, to.into())?,
-            Line::Inspect { who } => {
-                let reports = match who {
-                    Some(who) => Vec::from_iter(self.simulation.report(self.find(&who)?)),
-                    None => self.simulation.reports(),
-                };
-                reports.iter().try_for_each(|report| self.inspect(report))?;
-            }
+            Line::Inspect { who } => self.inspect(who.map(|who| self.find(&who)).transpose()?)?,
             Line::Path { ends } => {
                 self.path(Vec3::from_slice(&ends), Vec3::from_slice(&ends[3..]))?
             }
@@ -89,31 +89,46 @@ impl<W: Write> Console<W> {
         self.print_events()
     }
 
-    fn spawn(
-        &mut self,
-        Spawn { kind: kind_name, at, name, yaw, count, radius }: Spawn,
-    ) -> Result<()> {
-        let content = &self.simulation.arena().content;
-        let kind = content.character_named(&kind_name).ok_or_else(|| {
-            let hint = closest(&kind_name, content.characters.iter().map(|kind| kind.id.as_str()));
-            anyhow!("there is no kind {kind_name:?}.{hint}")
-        })?;
-        let placement =
-            Placement { feet: at.into(), yaw: Yaw::from_radians(yaw.to_radians()), radius };
-        for nth in 1..=count {
-            let id = self.simulation.spawn(kind, placement)?;
+    fn spawn(&mut self, Spawn { kind, at, name, yaw, many }: Spawn) -> Result<()> {
+        let content = self.simulation.arena().content.clone();
+        let placement = Placement {
+            feet: at.into(),
+            yaw: Yaw::from_radians(yaw.to_radians()),
+            radius: many.radius,
+        };
+        for nth in 1..=many.count {
+            let id = match (content.character_named(&kind), content.item_named(&kind)) {
+                (Some(kind), _) => self.simulation.spawn(kind, placement)?,
+                (None, Some(item)) => self.simulation.spawn_pickup(item, placement)?,
+                (None, None) => {
+                    let characters = content.characters.iter().map(|kind| kind.id.as_str());
+                    let kinds = characters.chain(content.items.iter().map(|item| item.id.as_str()));
+                    bail!("there is no kind {kind:?}.{}", closest(&kind, kinds));
+                }
+            };
             let name = match &name {
-                Some(name) if count == 1 => name.clone(),
+                Some(name) if many.count == 1 => name.clone(),
                 Some(name) => format!("{name}#{nth}"),
-                None => format!(
-                    "{kind_name}#{}",
-                    self.simulation.report(id).context("it is gone")?.serial
-                ),
+                None => format!("{kind}#{}", self.simulation.last_serial()),
             };
             if self.named.insert(name.clone(), id).is_some() {
                 bail!("the name {name:?} is taken.");
             }
             self.names.insert(id, name);
+        }
+        Ok(())
+    }
+
+    fn drop_guns(&mut self, gun: &str, feet: Vec3, Many { count, radius }: Many) -> Result<()> {
+        const MAX_GUNS: u32 = 1000;
+        let item = self.item(gun)?;
+        let firearm = Firearm::full(item, &self.simulation.arena().content[item]);
+        let firearm =
+            firearm.with_context(|| format!("{gun:?} is no gun. Use `spawn` for its pickup."))?;
+        ensure!(count <= MAX_GUNS, "at most {MAX_GUNS} guns can be dropped at once.");
+        for _ in 0..count {
+            self.simulation
+                .drop_gun(firearm, Placement { feet, radius, ..Placement::default() })?;
         }
         Ok(())
     }
@@ -126,19 +141,43 @@ impl<W: Write> Console<W> {
         })
     }
 
-    fn inspect(&mut self, report: &Report) -> Result<()> {
-        let (arena, name) = (self.simulation.arena().clone(), self.names[&report.id].clone());
-        self.print(&Record::Actor(Actor::new(&name, report, &arena.content[report.kind])))
+    fn item(&self, id: &str) -> Result<ItemId> {
+        let content = &self.simulation.arena().content;
+        let hint = || closest(id, content.items.iter().map(|item| item.id.as_str()));
+        content.item_named(id).with_context(|| format!("there is no item {id:?}.{}", hint()))
+    }
+
+    /// One actor, or every character and then every item.
+    fn inspect(&mut self, who: Option<ActorId>) -> Result<()> {
+        let content = self.simulation.arena().content.clone();
+        let characters = match who {
+            Some(who) => Vec::from_iter(self.simulation.report(who)),
+            None => self.simulation.reports(),
+        };
+        for report in &characters {
+            let name = self.names[&report.id].clone();
+            self.print(&Record::Actor(Actor::character(&name, report, &content)))?;
+        }
+        for report in
+            self.simulation.item_reports().iter().filter(|it| who.is_none_or(|who| who == it.id))
+        {
+            let unnamed = || format!("{}#{}", content[report.item].id, report.serial);
+            let name = self.names.get(&report.id).cloned().unwrap_or_else(unnamed);
+            self.print(&Record::Actor(Actor::item(&name, report, &content)))?;
+        }
+        Ok(())
     }
 
     fn path(&mut self, from: Vec3, to: Vec3) -> Result<()> {
         let mesh = &self.simulation.arena().mesh;
-        let (points, complete) = mesh.route_between(&mut Search::default(), from, to);
+        let (points, complete) =
+            mesh.route_between(&mut Search::default(), from, to, self.simulation.solids());
         let length = points.windows(2).fold(0.0, |length, leg| length + leg[0].distance(leg[1]));
         self.print(&Record::Path { complete, length, points })
     }
 
     fn print_events(&mut self) -> Result<()> {
+        let content = self.simulation.arena().content.clone();
         for event in self.simulation.take_events() {
             let name = |id: ActorId| self.names[&id].clone();
             let record = match event {
@@ -149,6 +188,13 @@ impl<W: Write> Console<W> {
                     Record::Death { target: name(target), source: source.map(name) }
                 }
                 Event::Projectile { source } => Record::Projectile { source: name(source) },
+                Event::World(name) => Record::World { name: format!("{name:?}").to_lowercase() },
+                Event::Pickup { who, item } => {
+                    Record::Pickup { name: name(who), item: &content[item].id }
+                }
+                Event::Refused { who, item, why } => {
+                    Record::refused(name(who), &content[item].id, why)
+                }
             };
             self.print(&record)?;
         }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use ravelin_shared::content::Character;
-use ravelin_simulation::{Mood, Report};
+use ravelin_shared::content::Content;
+use ravelin_shared::ids::ItemId;
+use ravelin_simulation::{ItemReport, Mood, Refusal, Report};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -14,12 +15,25 @@ pub enum Record<'a> {
     Damage { target: String, source: Option<String>, amount: f32 },
     Death { target: String, source: Option<String> },
     Projectile { source: String },
+    Pickup { name: String, item: &'a str },
+    Refused { name: String, reason: String },
+    World { name: String },
     Path { complete: bool, length: f32, points: Vec<Vec3> },
     Status { level: &'a str, tick: u32, monsters: usize },
     Help { commands: Vec<String> },
 }
 
 impl Record<'_> {
+    pub fn refused(name: String, item: &str, why: Refusal) -> Record<'static> {
+        let reason = match why {
+            Refusal::CannotCarry => format!("It cannot carry {item}"),
+            Refusal::NotNeeded => format!("It has no need of {item}"),
+            Refusal::NoFreePlace => format!("It has no free place for {item}"),
+            Refusal::Lacks => format!("You do not have {item}"),
+        };
+        Record::Refused { name, reason }
+    }
+
     pub fn to_json(&self, t: f64) -> String {
         #[derive(Serialize)]
         struct Timed<'a> {
@@ -31,7 +45,7 @@ impl Record<'_> {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Actor<'a> {
     name: &'a str,
     kind: &'a str,
@@ -47,11 +61,32 @@ pub struct Actor<'a> {
     items: BTreeMap<&'a str, f32>,
     selected: Option<&'a str>,
     guns: Vec<&'a str>,
+    /// The power-ups that are on.
+    running: Vec<&'a str>,
 }
 
 impl<'a> Actor<'a> {
-    pub fn new(name: &'a str, report: &Report, kind: &'a Character) -> Actor<'a> {
-        let gun = kind.gun.as_ref().map(|gun| gun.id.as_str());
+    /// It is alive while it is there to be taken.
+    pub fn item(name: &'a str, report: &ItemReport, content: &'a Content) -> Actor<'a> {
+        let kind = content[report.item].id.as_str();
+        let rounds =
+            report.loose.map(|gun| (kind, (u32::from(gun.rounds) + gun.reserve(content)) as f32));
+        let items = rounds.into_iter().collect();
+        Actor {
+            name,
+            kind,
+            position: report.position,
+            alive: report.is_active,
+            items,
+            ..Actor::default()
+        }
+    }
+
+    pub fn character(name: &'a str, report: &Report, content: &'a Content) -> Actor<'a> {
+        let (kind, kit, id_of) =
+            (&content[report.kind], &report.kit, |item: ItemId| content[item].id.as_str());
+        let carried =
+            content.item_ids().filter_map(|item| Some((id_of(item), kit.amount(item, content)?)));
         let armor = (kind.armor > 0.0).then_some(("armor", report.armor));
         let state = report.mood.map(|mood| match mood {
             _ if report.health == 0.0 => "dead",
@@ -69,13 +104,15 @@ impl<'a> Actor<'a> {
             health: report.health,
             state,
             experience: report.score.map(|score| score.experience),
-            items: [("health", report.health)]
-                .into_iter()
-                .chain(armor)
-                .chain(gun.map(|id| (id, 1.0)))
+            items: [("health", report.health)].into_iter().chain(armor).chain(carried).collect(),
+            selected: kit.selected().map(|item| id_of(item)),
+            guns: kit.guns().map(|gun| id_of(gun.item)).collect(),
+            running: content
+                .items
+                .iter()
+                .filter(|item| kit.is_running(item))
+                .map(|item| item.id.as_str())
                 .collect(),
-            selected: gun,
-            guns: Vec::from_iter(gun),
         }
     }
 }

@@ -69,6 +69,14 @@ impl Entry {
     }
 }
 
+/// Both lists are in rising order of slot.
+#[derive(Default)]
+pub struct News {
+    pub changes: Vec<Change>,
+    /// Near actors whose settled track still holds.
+    pub on_course: Vec<Slot>,
+}
+
 #[derive(Default)]
 pub struct Interest {
     viewer: Vec2,
@@ -93,8 +101,8 @@ fn tag(id: ActorId) -> u8 {
 }
 
 impl Interest {
-    /// Everything worth telling, in rising order of slot.
-    pub fn gather(&mut self, vista: &Vista, own: &Own) -> Vec<Change> {
+    /// Everything worth telling. The client has settled all up to `base`.
+    pub fn gather(&mut self, vista: &Vista, own: &Own, base: Tick) -> News {
         self.viewer = own.motion.position.xz();
         if self.scanned.take_if(|(placings, _)| *placings != own.placings).is_some() {
             // The new view gets the old one's slots.
@@ -106,12 +114,20 @@ impl Interest {
         let mut gauges = self.gauge_all(vista);
         self.near_limit = near_limit(&gauges);
 
+        let mut on_course = Vec::with_capacity(NEAR_COUNT);
         gauges.retain_mut(|(slot, gauge)| {
             if gauge.is_gone {
                 self.vacate(*slot);
             }
-            gauge.is_gone |= self.entries[slot.index()].state == State::Vacated;
-            gauge.is_gone | gauge.is_outdated | (gauge.distance_squared <= self.near_limit)
+            let entry = &self.entries[slot.index()];
+            gauge.is_gone |= entry.state == State::Vacated;
+            let (has_changed, is_due) =
+                (gauge.is_gone | gauge.is_outdated, gauge.distance_squared <= self.near_limit);
+            if !has_changed & is_due & base.has_reached(entry.told) {
+                on_course.push(*slot);
+                return false;
+            }
+            has_changed | is_due
         });
         // Fetching the tracks in a loop of its own lets the cache misses overlap.
         let news = gauges.iter().map(|(slot, gauge)| {
@@ -119,7 +135,7 @@ impl Interest {
                 vista.track(self.entries[slot.index()].actor, Range::at(gauge.distance_squared));
             Change { slot: *slot, track: track.filter(|_| !gauge.is_gone) }
         });
-        news.collect()
+        News { changes: news.collect(), on_course }
     }
 
     fn vacate(&mut self, slot: Slot) {

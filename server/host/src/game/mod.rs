@@ -64,6 +64,7 @@ impl Game {
                 .monsters
                 .unwrap_or(arena.count_at(arena.level.plan.monsters_per_hectare).max(1)),
             spreads_players: setup.monsters.is_some(),
+            is_furnished: true,
             keeps_corpses: false,
         };
         let census = Census {

@@ -7,7 +7,7 @@ use ravelin_shared::protocol::ledger::{Change, Ledger, Receipt};
 use ravelin_shared::protocol::snapshot::{Header, Own, SNAPSHOT_INTERVAL, SnapshotWriter};
 use ravelin_shared::time::Tick;
 
-use super::interest::Interest;
+use super::interest::{Interest, News};
 use super::vista::Vista;
 
 /// A slot's number takes about this many bits.
@@ -51,11 +51,14 @@ impl View {
             receipt.includes(tick)
         });
         // After a long silence nothing is sent that a receipt could not vouch for.
-        let news =
-            if receipt.reaches(tick) { self.interest.gather(vista, &own) } else { Vec::new() };
+        let news = if receipt.reaches(tick) {
+            self.interest.gather(vista, &own, ledger.base())
+        } else {
+            News::default()
+        };
 
         let header = Header { tick, base_age: tick.since(ledger.base()) as u32, last_command, own };
-        ledger.settled().warm(&news);
+        ledger.settled().warm(&news.changes);
         let urgency = |change: &Change| self.interest.urgency(change, vista, ledger.settled());
         let writer = || SnapshotWriter::new(&header, ledger.settled(), vista.gravity);
         let (snapshot, changes) = write_most_urgent(news, urgency, writer);
@@ -68,14 +71,24 @@ impl View {
 
 /// Returns a snapshot, and the changes that it holds.
 fn write_most_urgent<'a>(
-    news: Vec<Change>,
+    News { changes: news, on_course }: News,
     urgency: impl Fn(&Change) -> f32,
     writer: impl Fn() -> SnapshotWriter<'a>,
 ) -> (Vec<u8>, Vec<Change>) {
     // Says how many fitted, unless all did.
     let write = |changes: &[Change]| {
-        let mut writer = writer();
-        changes.iter().position(|change| !writer.push(change)).map_or(Ok(writer.finish()), Err)
+        let (mut writer, mut confirmed) = (writer(), on_course.iter().copied().peekable());
+        for (fitted, change) in changes.iter().enumerate() {
+            let mut earlier = std::iter::from_fn(|| confirmed.next_if(|slot| *slot < change.slot));
+            if !(earlier.all(|slot| writer.confirm(slot)) && writer.push(change)) {
+                return Err(fitted);
+            }
+        }
+        if confirmed.all(|slot| writer.confirm(slot)) {
+            Ok(writer.finish())
+        } else {
+            Err(changes.len().saturating_sub(1))
+        }
     };
     if news.len() <= MAX_CHANGES
         && let Ok(snapshot) = write(&news)
@@ -88,7 +101,7 @@ fn write_most_urgent<'a>(
         news.iter().map(|it| Reverse(urgency(it).to_bits())).zip(0u32..).collect();
     ranked.sort_unstable();
     let mut scales = writer();
-    let mut room = Some(scales.spare_bits());
+    let mut room = scales.spare_bits().checked_sub(on_course.len() * (SLOT_BITS + 1));
     let fitting = ranked.iter().take_while(|(_, index)| {
         room = room
             .and_then(|room| room.checked_sub(scales.cost_of(&news[*index as usize]) + SLOT_BITS));
@@ -102,7 +115,8 @@ fn write_most_urgent<'a>(
         match write(&changes) {
             Ok(snapshot) => return (snapshot, changes),
             // Slots that are far apart take more bits than was allowed for.
-            Err(fitted) => count = fitted,
+            Err(fitted) if count > 0 => count = fitted,
+            Err(_) => return (writer().finish(), Vec::new()),
         }
     }
 }

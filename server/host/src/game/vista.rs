@@ -122,7 +122,7 @@ impl Vista {
         self.unfiled.clear();
         self.landmarks.clear();
         for index in 0..self.sights.len() {
-            let Some(sight) = self.sights[index] else {
+            let Some(sight) = self.sights[index].take() else {
                 self.briefs[index].marker.seen_from = f32::NEG_INFINITY;
                 continue;
             };
@@ -161,7 +161,8 @@ impl Vista {
             self.arrivals.push((sight.id, self.tick));
         }
         let track =
-            Track::new(sight.id, sight.kind, self.tick, sight.position, sight.velocity, sight.look);
+            Track::new(sight.id, sight.kind, self.tick, sight.position, sight.velocity, sight.look)
+                .with(sight.gear);
         self.briefs[index].is_moving = track.is_moving();
         for range in 0..=furthest {
             (self.tracks[range][index], self.briefs[index].revisions[range]) =
@@ -177,7 +178,9 @@ impl Vista {
 
     #[inline(always)]
     fn strays(&self, track: &Track, sight: &Sight, (metres, steps): (f32, u8)) -> bool {
-        (self.drift(track, sight) >= metres * metres) | sight.look.differs_from(&track.look, steps)
+        (self.drift(track, sight) >= metres * metres)
+            | sight.look.differs_from(&track.look, steps)
+            | (sight.gear != track.gear)
     }
 
     #[inline]

@@ -33,7 +33,7 @@ fn events_name_their_actors_and_carry_the_time() {
         wait 10
         teleport Zoë 1 0 -2
         inspect";
-    let [damage, death, player, brute] = &events(script)[..] else { panic!() };
+    let [damage, death, player, brute, _loot] = &events(script)[..] else { panic!() };
 
     assert_eq!(
         *damage,
@@ -105,4 +105,32 @@ fn an_unknown_level_is_refused() {
         complaint(simulate("", &["--level", "missing.glb"]))
             .contains("cannot read the level missing.glb")
     );
+}
+
+#[test]
+fn items_are_given_selected_dropped_and_picked_up() {
+    let script = "spawn player 0 0 0 --name p
+        select p nitro
+        give p nitro
+        select p nitro
+        drop shotgun 0 0 0
+        spawn armor 0 0 0 --name vest
+        wait 2
+        inspect";
+    let [refused, given, taken, player, vest] = &events(script)[..] else { panic!() };
+
+    assert_eq!(
+        (&refused["event"], &refused["reason"]),
+        (&json!("refused"), &json!("You do not have nitro"))
+    );
+    assert_eq!(
+        (&given["item"], &taken["event"], &taken["item"]),
+        (&json!("nitro"), &json!("pickup"), &json!("shotgun"))
+    );
+    assert_eq!(
+        (&player["guns"], &player["selected"]),
+        (&json!(["shotgun", "rifle"]), &json!("shotgun"))
+    );
+    assert_eq!(player["items"]["nitro"].as_f64().map(f64::round), Some(28.0));
+    assert_eq!((&vest["name"], &vest["alive"]), (&json!("vest"), &json!(true)));
 }

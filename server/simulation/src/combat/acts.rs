@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use ravelin_shared::command::Buttons;
 use ravelin_shared::content::Character;
-use ravelin_shared::ids::ActorId;
+use ravelin_shared::ids::{ActorId, ItemId};
 use ravelin_shared::pose::{Act, Action};
 use ravelin_shared::time::{Tick, Ticks};
 
@@ -25,8 +25,16 @@ pub struct Attackers {
 
 pub struct Swing {
     pub holder: Entity,
+    /// Unless it is a monster's own blade.
+    pub item: Option<ItemId>,
     pub started: Tick,
     pub victims: Vec<ActorId>,
+}
+
+impl Attackers {
+    pub fn swing(&mut self, holder: Entity, item: Option<ItemId>, started: Tick) {
+        self.swings.push(Swing { holder, item, started, victims: Vec::new() });
+    }
 }
 
 impl Acting {
@@ -82,7 +90,7 @@ pub fn begin_acts(
         let wants = |button| command.buttons.has(button) && acting.is_rested(kind, now);
         let act = match &kind.blade {
             Some(blade) if wants(Buttons::MELEE) => {
-                attackers.swings.push(Swing { holder: entity, started: now, victims: Vec::new() });
+                attackers.swing(entity, None, now);
                 blade.act
             }
             _ if kind.throw.is_some() && wants(Buttons::FIRE) => {

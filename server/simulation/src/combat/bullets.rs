@@ -1,15 +1,15 @@
-//! Thrown bullets: they fly, bounce, come to rest, and can be kicked until they expire.
+//! Bullets and grenades: they fly, bounce, come to rest, and can be kicked until they expire.
 
 use bevy_ecs::prelude::*;
 use glam::{Vec3, Vec3Swizzles};
 use ravelin_shared::angle::lift;
 use ravelin_shared::content::{Bullet, Side};
 use ravelin_shared::ids::{ActorId, BulletId};
-use ravelin_shared::level::{Geometry, Walls};
+use ravelin_shared::level::{Solids, Walls};
 use ravelin_shared::time::{TICK_SECONDS, Tick, Ticks};
 
 use super::acts::Attackers;
-use super::{Hit, Hits, exposed_to};
+use super::{Hit, Hits, blast, exposed_to};
 use crate::actors::{Actors, Body, Dead, Figure, Orders};
 use crate::crowd::Crowd;
 use crate::events::{Event, Events};
@@ -27,6 +27,18 @@ const KICK_PERIOD: Ticks = Ticks(3);
 /// A kicked bullet leaves this much faster than the foot, and with this upward speed in m/s.
 const KICK: (f32, f32) = (1.8, 2.5);
 
+const AFTERMATH: Ticks = Ticks(24);
+
+pub struct Launch {
+    pub kind: BulletId,
+    pub owner: (ActorId, Side),
+    pub position: Vec3,
+    pub velocity: Vec3,
+}
+
+#[derive(Resource, Default)]
+pub struct Launches(pub Vec<Launch>);
+
 #[derive(Component)]
 pub struct Flight {
     pub id: ActorId,
@@ -34,8 +46,11 @@ pub struct Flight {
     pub position: Vec3,
     /// Zero at rest.
     pub velocity: Vec3,
-    /// Who threw it. Once it has come to rest it is nobody's, and harmless.
-    thrower: Option<(ActorId, Side)>,
+    owner: (ActorId, Side),
+    /// It has come to rest, and no longer hurts what it touches.
+    is_spent: bool,
+    /// When it went off. It stays a moment, so that clients can show that.
+    pub exploded: Option<Tick>,
     expires: Tick,
     /// What it may meet, and for how much longer that holds.
     ahead: (Walls, Ticks),
@@ -46,12 +61,12 @@ impl Flight {
         self.position + (self.velocity - Vec3::Y * (gravity * seconds / 2.0)) * seconds
     }
 
-    fn advance(&mut self, bullet: &Bullet, gravity: f32, geometry: &Geometry) {
+    fn advance(&mut self, bullet: &Bullet, gravity: f32, solids: Solids) {
         if self.ahead.1 == Ticks(0) {
             let seconds = LOOK_AHEAD.seconds();
             let margin = bullet.radius + gravity * seconds * seconds / 8.0;
             let end = self.position_after(seconds, gravity);
-            self.ahead = (geometry.walls_along(self.position, end, margin), LOOK_AHEAD);
+            self.ahead = (solids.walls_along(self.position, end, margin), LOOK_AHEAD);
         }
         let end = self.position_after(TICK_SECONDS, gravity);
         self.velocity.y -= gravity * TICK_SECONDS;
@@ -65,7 +80,7 @@ impl Flight {
         let into = impact.normal * self.velocity.dot(impact.normal).min(0.0);
         self.velocity = (self.velocity - into) * GRIP - into * bullet.bounce;
         if self.velocity.length() < REST_SPEED && impact.normal.y > 0.7 {
-            (self.velocity, self.thrower) = (Vec3::ZERO, None);
+            (self.velocity, self.is_spent) = (Vec3::ZERO, true);
         }
     }
 }
@@ -80,9 +95,8 @@ fn launch_velocity(offset: Vec3, speed: f32, gravity: f32) -> Vec3 {
 }
 
 pub fn release(
-    mut commands: Commands,
     (stage, now): (Res<Stage>, Res<Now>),
-    (mut attackers, mut actors, mut events): (ResMut<Attackers>, ResMut<Actors>, ResMut<Events>),
+    (mut attackers, mut launches): (ResMut<Attackers>, ResMut<Launches>),
     throwers: Query<(&Figure, &Body, &Orders), Without<Dead>>,
 ) {
     attackers.throws.retain(|(entity, started)| {
@@ -100,7 +114,7 @@ pub fn release(
             motion.position + Vec3::Y * kind.height / 2.0,
             motion.position + command.yaw.rotation() * throw.muzzle,
         );
-        let walls = stage.level.geometry.walls_along(chest, hand, bullet.radius);
+        let walls = stage.solids().walls_along(chest, hand, bullet.radius);
         let position = match walls.cast_ball(chest, hand, bullet.radius) {
             Some(impact) => chest.lerp(hand, impact.share) + impact.normal * CLEARANCE,
             None => hand,
@@ -109,24 +123,42 @@ pub fn release(
         let velocity =
             launch_velocity(offset, bullet.impulse / bullet.mass, stage.content.rules.gravity);
 
+        launches.0.push(Launch {
+            kind: throw.bullet,
+            owner: (figure.id, kind.side),
+            position,
+            velocity,
+        });
+        false
+    });
+}
+
+pub fn launch(
+    mut commands: Commands,
+    (stage, now): (Res<Stage>, Res<Now>),
+    (mut launches, mut actors, mut events): (ResMut<Launches>, ResMut<Actors>, ResMut<Events>),
+) {
+    for Launch { kind, owner, position, velocity } in launches.0.drain(..) {
         let mut entity = commands.spawn_empty();
         let Some(id) = actors.admit(entity.id()) else {
             entity.despawn();
-            return false;
+            continue;
         };
-        let (thrower, expires) = (Some((figure.id, kind.side)), now.0 + bullet.lifetime);
+        let (expires, (is_spent, exploded, ahead)) =
+            (now.0 + stage.content[kind].lifetime, Default::default());
         entity.insert(Flight {
             id,
-            kind: throw.bullet,
+            kind,
             position,
             velocity,
-            thrower,
+            owner,
+            is_spent,
+            exploded,
             expires,
-            ahead: Default::default(),
+            ahead,
         });
-        events.0.push(Event::Projectile { source: figure.id });
-        false
-    });
+        events.0.push(Event::Projectile { source: owner.0 });
+    }
 }
 
 pub fn fly(
@@ -140,30 +172,46 @@ pub fn fly(
         let (bullet, from) = (&stage.content[flight.kind], flight.position);
         let mut hit = None;
         if flight.velocity != Vec3::ZERO {
-            let thrower = flight.thrower;
-            flight.advance(bullet, stage.content.rules.gravity, &stage.level.geometry);
-            hit = thrower.and_then(|thrower| {
-                first_hit(thrower, (from, flight.position), bullet, &stage, &crowd)
+            let owner = (!flight.is_spent).then_some(flight.owner);
+            flight.advance(bullet, stage.content.rules.gravity, stage.solids());
+            hit = owner.and_then(|owner| {
+                first_hit(owner, (from, flight.position), bullet, &stage, &crowd)
             });
-        } else if now.0.is_turn_of(flight.id.index(), KICK_PERIOD) {
-            let touching = crowd.everyone_around(from, bullet.radius).filter(|member| {
-                let offset = from - member.hull.feet;
-                offset.xz().length() < member.hull.radius + bullet.radius
-                    && offset.y.abs() < member.hull.radius * 2.0
-            });
-            let mut speeds = touching.filter_map(|member| {
-                Some(bodies.get(actors.entity(member.id)?).ok()?.0.velocity.xz())
-            });
-            if let Some(speed) = speeds.find(|speed| speed.length() > 0.5) {
-                flight.velocity = lift(speed * KICK.0, KICK.1);
-            }
+        } else if flight.exploded.is_none() && now.0.is_turn_of(flight.id.index(), KICK_PERIOD) {
+            let speed_of = |id| Some(bodies.get(actors.entity(id)?).ok()?.0.velocity);
+            flight.velocity = kick(from, bullet, &crowd, speed_of).unwrap_or_default();
         }
-        if hit.is_some() || now.0.has_reached(flight.expires) {
-            hits.0.extend(hit);
+        if hit.is_none() && !now.0.has_reached(flight.expires) {
+            continue;
+        }
+        hits.0.extend(hit.filter(|_| bullet.damage > 0.0));
+        if let Some(blast) = bullet.blast.filter(|_| flight.exploded.is_none()) {
+            hits.0.extend(blast::hits(blast, flight.position, flight.owner, (&stage, &crowd)));
+            (flight.velocity, flight.exploded, flight.expires) =
+                (Vec3::ZERO, Some(now.0), now.0 + AFTERMATH);
+        } else {
             actors.release(flight.id);
             commands.entity(entity).despawn();
         }
     }
+}
+
+/// The velocity that a passing foot gives a bullet at rest.
+fn kick(
+    at: Vec3,
+    bullet: &Bullet,
+    crowd: &Crowd,
+    speed_of: impl Fn(ActorId) -> Option<Vec3>,
+) -> Option<Vec3> {
+    let touching = crowd.everyone_around(at, bullet.radius).filter(|member| {
+        let offset = at - member.hull.feet;
+        offset.xz().length() < member.hull.radius + bullet.radius
+            && offset.y.abs() < member.hull.radius * 2.0
+    });
+    let speed = touching
+        .filter_map(|member| speed_of(member.id))
+        .find(|speed| speed.xz().length() > 0.5)?;
+    Some(lift(speed.xz() * KICK.0, KICK.1))
 }
 
 fn first_hit(

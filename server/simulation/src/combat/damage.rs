@@ -10,6 +10,7 @@ use ravelin_shared::pose::Act;
 use super::Acting;
 use crate::actors::{Actors, Body, Dead, Figure};
 use crate::events::{Event, Events};
+use crate::items::{Dropped, Drops, land_drops};
 use crate::monsters::{Attention, Mind};
 use crate::players::{Hero, Player};
 use crate::{Now, Simulation, Stage};
@@ -49,7 +50,8 @@ impl Hit {
         Hit { victim, source: Some((attacker, origin)), amount, meets_armor: true }
     }
 
-    pub fn from_fall(victim: ActorId, amount: f32) -> Hit {
+    /// A fall or a burn. Armor is of no use against it.
+    pub fn from_world(victim: ActorId, amount: f32) -> Hit {
         Hit { victim, source: None, amount, meets_armor: false }
     }
 }
@@ -60,7 +62,7 @@ pub struct Hits(pub Vec<Hit>);
 pub fn apply_hits(
     mut commands: Commands,
     (stage, now, actors): (Res<Stage>, Res<Now>, Res<Actors>),
-    (mut hits, mut events): (ResMut<Hits>, ResMut<Events>),
+    (mut hits, mut events, mut drops): (ResMut<Hits>, ResMut<Events>, ResMut<Drops>),
     mut victims: Query<(
         &Figure,
         &mut Vitals,
@@ -87,7 +89,10 @@ pub fn apply_hits(
         body.0.knockback += away.unwrap_or_default() * amount * kind.knockback;
         if let Ok(mut hero) = heroes.get_mut(entity) {
             hero.hurt_from = away.map(|away| Yaw::towards(-away));
-            hero.score.deaths += u32::from(vitals.health == 0.0);
+            if vitals.health == 0.0 {
+                hero.score.deaths += 1;
+                drops.0.extend(hero.let_go(&body.0));
+            }
         }
         let source = source.map(|(id, _)| id);
         let attacker = source.and_then(|id| actors.entity(id));
@@ -97,7 +102,7 @@ pub fn apply_hits(
         events.0.push(Event::Damage { target, source, amount });
 
         if vitals.health > 0.0 {
-            if !acting.is_attacking(kind, now) {
+            if !acting.is_attacking(kind, now) && (source.is_some() || amount >= 1.0) {
                 acting.begin(Act::Hurt, now);
             }
             if let (Some((mut mind, mut attention)), Some(enemy)) = (mind, enemy) {
@@ -107,6 +112,9 @@ pub fn apply_hits(
         }
         acting.begin(Act::Die, now);
         commands.entity(entity).insert(Dead { since: now });
+        drops.0.extend(
+            kind.loot.iter().map(|item| Dropped::Loot { item: *item, feet: body.0.position }),
+        );
         events.0.push(Event::Death { target, source });
         if let Some(mut killer) =
             attacker.filter(|_| enemy.is_some()).and_then(|it| heroes.get_mut(it).ok())
@@ -141,5 +149,6 @@ impl Simulation {
         let source = from.and_then(|id| Some((id, self.report(id)?.position)));
         self.world.resource_mut::<Hits>().0.push(Hit { victim, source, amount, meets_armor: true });
         self.world.run_system_cached(apply_hits).expect("its resources are there from the start");
+        land_drops(&mut self.world);
     }
 }

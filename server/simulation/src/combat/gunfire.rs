@@ -1,10 +1,15 @@
-//! Judges hitscan shots against the world as each shooter saw it.
+//! Fires guns, and judges hitscan shots against the world as each shooter saw it.
 
 use bevy_ecs::prelude::*;
 use glam::Vec3;
-use ravelin_shared::time::{Moment, TICK_SECONDS};
+use ravelin_shared::command::Command;
+use ravelin_shared::content::Side;
+use ravelin_shared::ids::ActorId;
+use ravelin_shared::kit::Volley;
+use ravelin_shared::movement::Boost;
+use ravelin_shared::time::TICK_SECONDS;
 
-use super::{Hit, Hits, exposed_to};
+use super::{Hit, Hits, Launch, Launches, exposed_to};
 use crate::Stage;
 use crate::actors::{Actors, Figure};
 use crate::crowd::Crowd;
@@ -16,8 +21,8 @@ const SHOVE: f32 = 2.0;
 pub struct Shot {
     pub shooter: Figure,
     pub origin: Vec3,
-    pub direction: Vec3,
-    pub view: Option<Moment>,
+    pub volley: Volley,
+    pub command: Command,
 }
 
 #[derive(Resource, Default)]
@@ -25,38 +30,70 @@ pub struct Shots(pub Vec<Shot>);
 
 pub fn judge_shots(
     (stage, crowd, actors): (Res<Stage>, Res<Crowd>, Res<Actors>),
-    (mut shots, mut hits): (ResMut<Shots>, ResMut<Hits>),
+    (mut shots, mut hits, mut launches): (ResMut<Shots>, ResMut<Hits>, ResMut<Launches>),
     mut heroes: Query<&mut Hero>,
 ) {
     let content = &stage.content;
-    let top_speed =
-        content.characters.iter().map(|kind| kind.speed.max(kind.sprint_speed)).fold(0.0, f32::max);
-    for Shot { shooter, origin, direction, view } in shots.0.drain(..) {
-        let kind = &content[shooter.kind];
-        let gun = kind.gun.as_ref().expect("only a character with a gun shoots");
-        let range =
-            stage.level.geometry.cast_ray(origin, direction, gun.range).unwrap_or(gun.range);
-        let rewind = view.map_or(0.0, |view| crowd.rewind_to(view));
-        let (end, drift) = (origin + direction * range, top_speed * rewind * TICK_SECONDS + SHOVE);
-
-        let victim = exposed_to(kind.side, &content.rules)
-            .flat_map(|side| crowd.along(side, origin, end, drift))
-            .filter(|member| member.id != shooter.id)
-            .filter(|member| member.hull.is_beside(origin, direction, drift))
-            .filter_map(|member| {
-                let seen = crowd.hull_rewound(member, rewind)?;
-                Some((member.id, seen.cast(origin, direction, range, 0.0)?))
-            })
-            .min_by(|a, b| a.1.total_cmp(&b.1));
-        hits.0.extend(
-            victim.map(|(victim, _)| Hit::from_attack(victim, shooter.id, origin, gun.damage)),
+    for Shot { shooter, origin, volley, command } in shots.0.drain(..) {
+        let gun = content[volley.gun].gun().expect("only a gun is fired");
+        let (owner, directions) = (
+            (shooter.id, content[shooter.kind].side),
+            volley.directions(gun, command.yaw, command.pitch),
         );
+        if let Some(kind) = gun.launches {
+            let speed = content[kind].impulse / content[kind].mass;
+            launches.0.extend(directions.map(|way| Launch {
+                kind,
+                owner,
+                position: origin,
+                velocity: way * speed,
+            }));
+            continue;
+        }
+        let rewind = command.view.map_or(0.0, |view| crowd.rewind_to(view));
+        let victims = directions.filter_map(|way| {
+            first_victim(owner, (origin, way, gun.range), rewind, &stage, &crowd)
+        });
+        let before = hits.0.len();
+        hits.0
+            .extend(victims.map(|victim| Hit::from_attack(victim, shooter.id, origin, gun.damage)));
 
         if let Some(mut hero) =
             actors.entity(shooter.id).and_then(|entity| heroes.get_mut(entity).ok())
         {
             hero.score.shots = hero.score.shots.wrapping_add(1);
-            hero.score.hits = hero.score.hits.wrapping_add(victim.is_some().into());
+            hero.score.hits = hero.score.hits.wrapping_add((hits.0.len() > before).into());
         }
     }
+}
+
+fn first_victim(
+    (shooter, side): (ActorId, Side),
+    (origin, direction, range): (Vec3, Vec3, f32),
+    rewind: f32,
+    stage: &Stage,
+    crowd: &Crowd,
+) -> Option<ActorId> {
+    let range = stage.solids().cast_ray(origin, direction, range).unwrap_or(range);
+    let struck = exposed_to(side, &stage.content.rules).flat_map(|side| {
+        let drift = top_speed(side, stage) * rewind * TICK_SECONDS + SHOVE;
+        let near = crowd.along(side, origin, origin + direction * range, drift);
+        let beside = near.filter(move |member| {
+            member.id != shooter && member.hull.is_beside(origin, direction, drift)
+        });
+        beside.filter_map(|member| {
+            Some((
+                member.id,
+                crowd.hull_rewound(member, rewind)?.cast(origin, direction, range, 0.0)?,
+            ))
+        })
+    });
+    struck.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(victim, _)| victim)
+}
+
+fn top_speed(side: Side, stage: &Stage) -> f32 {
+    let kinds = stage.content.characters.iter().filter(|kind| kind.side == side);
+    let speeds = kinds
+        .map(|kind| kind.speed.max(kind.sprint_speed) * kind.kit.map_or(1.0, |_| Boost::MAX_SPEED));
+    speeds.fold(0.0, f32::max)
 }

@@ -7,17 +7,24 @@ use super::acts::Attackers;
 use super::{Hit, Hits, exposed_to};
 use crate::actors::{Body, Dead, Figure, Orders};
 use crate::crowd::Crowd;
+use crate::players::Hero;
 use crate::{Now, Stage};
 
 pub fn sweep_blades(
     (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
     (mut attackers, mut hits): (ResMut<Attackers>, ResMut<Hits>),
-    holders: Query<(&Figure, &Body, &Orders), Without<Dead>>,
+    holders: Query<(&Figure, &Body, &Orders, Option<&Hero>), Without<Dead>>,
 ) {
     attackers.swings.retain_mut(|swing| {
-        let Ok((figure, body, orders)) = holders.get(swing.holder) else { return false };
+        let Ok((figure, body, orders, hero)) = holders.get(swing.holder) else { return false };
         let kind = &stage.content[figure.kind];
-        let blade = kind.blade.as_ref().expect("only a character with a blade starts a swing");
+        let blade = match swing.item {
+            Some(item) if hero.is_some_and(|hero| hero.kit.selected() == Some(item)) => {
+                &kind.item_blades[&item]
+            }
+            Some(_) => return false,
+            None => kind.blade.as_ref().expect("only a monster with a blade starts a swing"),
+        };
         let age = Ticks(now.0.since(swing.started) as u32);
         let poses = blade.poses_at(age);
         if !poses.is_empty() {

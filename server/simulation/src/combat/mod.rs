@@ -1,14 +1,15 @@
 //! Attacks, and what they do to those that they hit.
 
 mod acts;
+mod blast;
 mod bullets;
 mod damage;
 mod gunfire;
 mod melee;
 
-pub use acts::Acting;
+pub use acts::{Acting, Attackers};
 use bevy_ecs::prelude::*;
-pub use bullets::Flight;
+pub use bullets::{Flight, Launch, Launches};
 pub use damage::{Hit, Hits, Vitals};
 pub use gunfire::{Shot, Shots};
 use ravelin_shared::content::{Rules, Side};
@@ -18,8 +19,15 @@ use crate::schedule::Step;
 pub fn plugin(world: &mut World, schedule: &mut Schedule) {
     world.init_resource::<Hits>();
     world.init_resource::<Shots>();
-    world.init_resource::<acts::Attackers>();
-    let attacks = (gunfire::judge_shots, melee::sweep_blades, bullets::fly, bullets::release);
+    world.init_resource::<Launches>();
+    world.init_resource::<Attackers>();
+    let attacks = (
+        gunfire::judge_shots,
+        melee::sweep_blades,
+        bullets::fly,
+        bullets::release,
+        bullets::launch,
+    );
     schedule.add_systems((
         acts::begin_acts.in_set(Step::Act),
         attacks.chain().in_set(Step::Attack),
@@ -28,6 +36,6 @@ pub fn plugin(world: &mut World, schedule: &mut Schedule) {
 }
 
 /// The sides that an attack from `side` can hurt. It passes through the rest.
-fn exposed_to(side: Side, rules: &Rules) -> impl Iterator<Item = Side> {
+pub fn exposed_to(side: Side, rules: &Rules) -> impl Iterator<Item = Side> {
     std::iter::once(side.enemy()).chain(rules.friendly_fire.then_some(side))
 }

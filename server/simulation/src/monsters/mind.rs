@@ -20,7 +20,7 @@ use crate::actors::{Body, Dead, Figure, Orders};
 use crate::combat::Acting;
 use crate::crowd::Crowd;
 use crate::motion::Walker;
-use crate::{Arena, Now, Stage};
+use crate::{Now, Stage};
 
 const THINK_PERIOD: Ticks = Ticks(6);
 /// More than two characters close in on each other between thoughts, in metres.
@@ -74,7 +74,7 @@ struct Situation<'a> {
     body: &'a Body,
     walker: &'a Walker,
     acting: &'a Acting,
-    arena: &'a Arena,
+    stage: &'a Stage,
     crowd: &'a Crowd,
     now: Tick,
 }
@@ -86,11 +86,9 @@ impl Situation<'_> {
         let facing = Yaw::towards((target - feet).xz()).rotation();
         let (hand, edge) = (
             feet + facing * throw.muzzle,
-            facing * Vec3::X * self.arena.content[throw.bullet].radius,
+            facing * Vec3::X * self.stage.content[throw.bullet].radius,
         );
-        [edge, -edge]
-            .iter()
-            .all(|edge| self.arena.level.geometry.is_clear(hand + edge, target + edge))
+        [edge, -edge].iter().all(|edge| self.stage.solids().is_clear(hand + edge, target + edge))
     }
 }
 
@@ -209,7 +207,7 @@ impl Mind {
         let heading = if (self.mood == Mood::Attack && !self.is_screened) || is_swinging {
             Vec2::ZERO
         } else {
-            self.route.next_point(from, enemy.feet, stride, &it.arena.mesh, it.now) - from.point
+            self.route.next_point(from, enemy.feet, stride, it.stage, it.now) - from.point
         };
         command.move_along(heading.normalize_or_zero());
     }
@@ -221,7 +219,7 @@ impl Mind {
             self.route.forget();
         }
         if is_wild && self.leg_ends.is_none_or(|end| it.now.has_reached(end)) {
-            let (mesh, random) = (&it.arena.mesh, &mut self.random);
+            let (mesh, random) = (&it.stage.mesh, &mut self.random);
             let (leg, length) =
                 roam::next_leg(it.walker.place, command.yaw, it.kind.speed, mesh, random);
             (self.mood, self.leg_ends, *command) = (Mood::Roam, Some(it.now + length), leg);
@@ -236,7 +234,7 @@ pub fn decide(
         Without<Dead>,
     >,
 ) {
-    let (arena, crowd, now) = (&*stage.arena, &*crowd, now.0);
+    let (stage, crowd, now) = (&*stage, &*crowd, now.0);
     monsters.par_iter_mut().for_each(|(facts, (mut attention, mut mind, mut orders))| {
         let (figure, body, walker, acting, is_wild) = facts;
         let thinks =
@@ -244,9 +242,9 @@ pub fn decide(
         if !thinks && *attention == Attention::Lax {
             return;
         }
-        let kind = &arena.content[figure.kind];
+        let kind = &stage.content[figure.kind];
         let monster = kind.monster.as_ref().expect("only a monster has a mind");
-        let it = Situation { kind, monster, body, walker, acting, arena, crowd, now };
+        let it = Situation { kind, monster, body, walker, acting, stage, crowd, now };
         *attention = mind.decide(&mut orders.0, thinks, is_wild, &it);
     });
 }

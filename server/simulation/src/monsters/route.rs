@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use ravelin_shared::navigation::{NavMesh, Place, Search};
+use ravelin_shared::navigation::{Place, Search};
 use ravelin_shared::time::{Tick, Ticks};
 
 use super::Mind;
@@ -35,11 +35,13 @@ impl Route {
         from: Place,
         goal: Vec3,
         stride: f32,
-        mesh: &NavMesh,
+        stage: &Stage,
         now: Tick,
     ) -> Vec2 {
+        let (mesh, solids) = (&stage.mesh, stage.solids());
         let stop = mesh.cast(from, goal.xz() - from.point).place;
         if stop.point.distance(goal.xz()) < OFF_MESH.x
+            && !solids.bars(from.point, goal.xz())
             && (mesh.feet_at(stop).y - goal.y).abs() < OFF_MESH.y
         {
             self.forget();
@@ -50,7 +52,8 @@ impl Route {
         }
         while let [.., after, corner] = self.corners[..]
             && (corner.distance(from.point) < stride
-                || mesh.cast(from, after - from.point).wall.is_none())
+                || (mesh.cast(from, after - from.point).wall.is_none()
+                    && !solids.bars(from.point, after)))
         {
             self.corners.pop();
         }
@@ -96,7 +99,7 @@ pub fn plan_routes(
         };
         let effort =
             if stage.mesh.are_joined(walker.place, goal) { SEARCH_BUDGET } else { HOPELESS_BUDGET };
-        let path = stage.mesh.path(&mut search, walker.place, goal, effort);
+        let path = stage.mesh.path(&mut search, walker.place, goal, effort, stage.solids());
         route.corners = path.points;
         route.corners.reverse();
         let Some(left) = budget.checked_sub(path.work) else { return };

@@ -2,31 +2,43 @@
 
 use bevy_ecs::prelude::*;
 use glam::Vec2;
+use ravelin_shared::kit::Deed;
+use ravelin_shared::level::Liquid;
 use ravelin_shared::movement;
 use ravelin_shared::pose::Act;
+use ravelin_shared::time::TICK_SECONDS;
 
 use super::Pushed;
 use crate::actors::{Body, Dead, Figure, Orders};
-use crate::combat::{Acting, Hit, Hits, Shot, Shots};
+use crate::combat::{Acting, Attackers, Hit, Hits, Shot, Shots};
+use crate::events::{Event, Events};
+use crate::items::{Dropped, Drops};
 use crate::players::{Hero, Player};
-use crate::{Now, Stage};
+use crate::usable::User;
+use crate::{Now, Refusal, Stage};
 
+/// How fast a gun that is put down is tossed ahead, in m/s.
+const TOSS_SPEED: f32 = 4.0;
 /// A character this far below all of the level, in metres, has fallen off it.
 const ABYSS: f32 = 50.0;
 
 pub fn run_commands(
     (stage, now): (Res<Stage>, Res<Now>),
-    (mut shots, mut hits): (ResMut<Shots>, ResMut<Hits>),
+    (mut shots, mut hits, mut attackers): (ResMut<Shots>, ResMut<Hits>, ResMut<Attackers>),
+    (mut drops, mut events): (ResMut<Drops>, ResMut<Events>),
     mut heroes: Query<(
-        (&Figure, &Pushed, Has<Dead>),
-        (&mut Hero, &mut Body, &mut Orders, &mut Acting),
+        (Entity, &Figure, &Pushed, Has<Dead>),
+        (&mut Hero, &mut Body, &mut Orders, &mut Acting, &mut User),
         Option<&mut Player>,
     )>,
 ) {
     let (rules, geometry) = (&stage.content.rules, &stage.level.geometry);
     let abyss = geometry.bounds().0.y - ABYSS;
-    for ((figure, pushed, is_dead), (mut hero, mut body, mut orders, mut acting), player) in
-        &mut heroes
+    for (
+        (entity, figure, pushed, is_dead),
+        (mut hero, mut body, mut orders, mut acting, mut user),
+        player,
+    ) in &mut heroes
     {
         let (kind, motion) = (&stage.content[figure.kind], &mut body.0);
         let standing_order = (player.is_none() && motion.position.y > abyss).then_some(orders.0);
@@ -37,19 +49,52 @@ pub fn run_commands(
             if !is_dead {
                 orders.0 = command;
             }
-            if kind.gun.as_ref().is_some_and(|gun| hero.trigger.step(&command, gun)) {
-                let (origin, direction) = (motion.eyes(kind), command.line_of_sight());
-                shots.0.push(Shot { shooter: *figure, origin, direction, view: command.view });
-                acting.begin(Act::Shoot, now.0);
+            let (who, origin) = (figure.id, motion.eyes(kind));
+            match hero.kit.step(&motion.allows(&command), &stage.content) {
+                Some(Deed::Fire(volley)) => {
+                    shots.0.push(Shot { shooter: *figure, origin, volley, command });
+                    acting.begin(Act::Shoot, now.0);
+                }
+                Some(Deed::Swing(item)) => {
+                    attackers.swing(entity, Some(item), now.0);
+                    acting.begin(Act::Swing, now.0);
+                }
+                Some(Deed::Refused(item)) => {
+                    events.0.push(Event::Refused { who, item, why: Refusal::Lacks })
+                }
+                Some(Deed::Interact) => user.interacts = true,
+                Some(Deed::PutDown) => {
+                    let (from, velocity) =
+                        (motion.position.midpoint(origin), command.line_of_sight() * TOSS_SPEED);
+                    let gun = hero.kit.put_down(&stage.content);
+                    drops.0.extend(gun.map(|firearm| Dropped::Gun {
+                        firearm,
+                        from,
+                        velocity,
+                        by: Some(who),
+                    }));
+                }
+                None => {}
             }
-            let landing = movement::step(motion, &command, push, kind, rules, geometry);
+            let boost = hero.kit.boost(&stage.content);
+            let landing = movement::step(
+                motion,
+                &command,
+                (push, boost),
+                kind,
+                &stage.content,
+                stage.solids(),
+            );
             let excess = landing.map_or(0.0, |speed| speed - rules.safe_landing_speed);
             if excess > 0.01 {
-                hits.0.push(Hit::from_fall(figure.id, excess * rules.fall_damage));
+                hits.0.push(Hit::from_world(figure.id, excess * rules.fall_damage));
             }
         }
+        if !is_dead && stage.level.depth_in(Liquid::Lava, motion.position).is_some() {
+            hits.0.push(Hit::from_world(figure.id, rules.lava_damage * TICK_SECONDS));
+        }
         if motion.position.y <= abyss && !is_dead {
-            hits.0.push(Hit::from_fall(figure.id, kind.hit_points));
+            hits.0.push(Hit::from_world(figure.id, kind.hit_points));
         }
     }
 }

@@ -13,8 +13,8 @@ use ravelin_shared::navigation::Place;
 use ravelin_shared::time::TICK_SECONDS;
 
 use super::Pushed;
+use crate::Stage;
 use crate::actors::{Body, Dead, Figure, Orders};
-use crate::{Arena, Stage};
 
 /// The furthest that it goes without a look at the floor, in metres. A stair may lie on that floor.
 const MAX_COAST: f32 = 0.5;
@@ -42,26 +42,39 @@ impl Walker {
         command: &Command,
         push: Pushed,
         kind: &Character,
-        arena: &Arena,
+        stage: &Stage,
     ) {
         let speed = command.heading() * kind.speed * (1.0 - push.hindrance) + push.speed;
         let knockback = motion.take_knockback();
         let (from, travel) = (self.place.point, (speed + knockback) * TICK_SECONDS);
-        self.place = arena.mesh.slide(self.place, travel);
+        let allowed = stage
+            .solids()
+            .closed_doors()
+            .fold(travel, |step, door| door.limit(motion.position, step, kind.radius));
+        self.place = stage.mesh.slide(self.place, allowed);
 
         let (point, went_straight) = (self.place.point, self.place.point == from + travel);
         let speed = if went_straight { speed } else { (point - from) / TICK_SECONDS };
-        let steps = arena.mesh.steps_within(self.place, speed * TICK_SECONDS);
+        let steps = stage.mesh.steps_within(self.place, speed * TICK_SECONDS);
+        // Any door may have closed by the time that it is reached.
+        let doors = stage
+            .level
+            .plan
+            .doors
+            .iter()
+            .map(|door| door.distance_to(motion.position) - kind.radius - 0.1);
+        let steps =
+            doors.fold(steps, |steps, room| steps.min(room / (speed * TICK_SECONDS).length()));
         self.on_face = if went_straight && knockback == Vec2::ZERO { steps as u8 } else { 0 };
-        self.find_floor(motion, speed, arena);
+        self.find_floor(motion, speed, stage);
     }
 
     #[inline(never)]
-    fn find_floor(&mut self, motion: &mut Motion, speed: Vec2, arena: &Arena) {
+    fn find_floor(&mut self, motion: &mut Motion, speed: Vec2, stage: &Stage) {
         let (point, step) = (self.place.point, speed * TICK_SECONDS);
         let climb =
-            arena.content.rules.step_height + MAX_COAST + point.distance(motion.position.xz());
-        let floor = arena.mesh.floors.under(lift(point, motion.position.y), climb);
+            stage.content.rules.step_height + MAX_COAST + point.distance(motion.position.xz());
+        let floor = stage.mesh.floors.under(lift(point, motion.position.y), climb);
         motion.position = lift(point, floor.map_or(motion.position.y, |(_, height)| height));
         motion.velocity = lift(speed, floor.map_or(0.0, |(floor, _)| floor.slope().dot(speed)));
         self.step = motion.velocity * TICK_SECONDS;

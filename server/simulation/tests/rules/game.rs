@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 pub use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 pub use ravelin_shared::command::{Buttons, Command};
 use ravelin_shared::content::{Content, Files};
-pub use ravelin_shared::ids::{ActorId, Kind};
+pub use ravelin_shared::ids::{ActorId, ItemId, Kind};
 use ravelin_shared::level::{Geometry, Level};
 pub use ravelin_shared::pose::Act;
 pub use ravelin_shared::time::{TICK_SECONDS, Ticks};
@@ -50,7 +50,7 @@ fn arena(files: Files, level: &str, solids: &[Solid]) -> Arc<Arena> {
             })
         });
         level.geometry = Geometry::new(corners.clone(), triangles.collect()).unwrap();
-        level.plan = content.levels["valley"].clone();
+        level.plan = content.levels["valley"].unplaced();
     }
     Arena::new(content.into(), level.into()).unwrap().into()
 }
@@ -122,6 +122,13 @@ impl Game {
         let mut command = Command { buttons, ..Command::default() };
         command.move_along(direction);
         self.hold(player, command);
+    }
+
+    /// The player runs one command, and then stands idle.
+    pub fn press(&mut self, player: ActorId, command: Command) {
+        self.hold(player, command);
+        self.tick();
+        self.hold(player, Command::default());
     }
 
     pub fn tick(&mut self) {

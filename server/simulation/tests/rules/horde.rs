@@ -1,3 +1,4 @@
+use ravelin_shared::level::{DoorId, OpenDoors};
 use ravelin_shared::navigation::Search;
 
 use crate::game::*;
@@ -73,9 +74,11 @@ fn one_seed_gives_one_match() {
 fn any_two_places_in_the_valley_are_joined_by_a_path_that_can_be_walked() {
     let (mesh, mut random, mut search) =
         (&VALLEY.mesh, fastrand::Rng::with_seed(6), Search::default());
+    let mut open = OpenDoors::default();
+    open.toggle(DoorId(0));
     for _ in 0..100 {
         let (mut place, goal) = (mesh.random_place(&mut random), mesh.random_place(&mut random));
-        let path = mesh.path(&mut search, place, goal, usize::MAX);
+        let path = mesh.path(&mut search, place, goal, usize::MAX, VALLEY.level.solids(open));
         assert!(path.complete);
         for point in path.points {
             place = mesh.slide(place, point - place.point);
@@ -92,6 +95,7 @@ fn a_path_to_where_nobody_can_walk_says_that_it_is_partial() {
         &mut Search::default(),
         Vec3::ZERO,
         vec3(0.0, 2.0, -12.0),
+        game.simulation.solids(),
     );
 
     assert!(!is_complete);

@@ -2,9 +2,14 @@
 
 mod bullets;
 mod game;
+mod guns;
 mod horde;
+mod inventory;
+mod kit;
 mod melee;
 mod monsters;
 mod movement;
+mod pickups;
 mod rifle;
+mod world;
 mod wounds;

@@ -6,9 +6,7 @@ use crate::game::*;
 fn shoot(game: &mut Game, player: ActorId, feet: Vec3, view: Option<Moment>) {
     let mut command = Command { buttons: Buttons::FIRE, view, ..Command::default() };
     command.look_at(feet + Vec3::Y - game.position(player) - Vec3::Y * 1.62);
-    game.hold(player, command);
-    game.tick();
-    game.hold(player, Command::default());
+    game.press(player, command);
 }
 
 #[test]

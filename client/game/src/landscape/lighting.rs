@@ -1,0 +1,135 @@
+//! Day and night: works out each frame's light from the time, and hands it to the renderer.
+
+use std::f32::consts::PI;
+
+use bevy::prelude::*;
+use ravelin_shared::day::{DUSK, time_of_day};
+
+use crate::link::{Seen, Stage, Step};
+use crate::palette::{self, Hues};
+use crate::player::Eye;
+use crate::quality::Quality;
+
+/// The sun and the moon take the same path. A match starts with the sun behind and to the left of
+/// a player who has just appeared, so that faces are lit.
+const RISING: Vec3 = Vec3::NEG_X;
+const HIGHEST: Vec3 = Vec3::new(0.0, 0.85, 0.527);
+/// Twilight is over once either has climbed this share of its height.
+const TWILIGHT: f32 = 0.5;
+/// Under this share it fades, so that shadows do not jump as one gives way to the other.
+const SETTING: f32 = 0.12;
+/// Where the haze starts, and where it hides everything, in metres.
+const DAY_HAZE: (f32, f32) = (25.0, 620.0);
+const NIGHT_HAZE: (f32, f32) = (5.0, 160.0);
+/// Of white light. The hues dim them.
+const ILLUMINANCE: f32 = 3000.0;
+const AMBIENT_BRIGHTNESS: f32 = 850.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let order = (Lights::Time, Lights::Pools, Lights::Goggles, Lights::Shine);
+    app.insert_resource(Lighting::at(0.0))
+        .configure_sets(Update, order.chain().in_set(Step::Show))
+        .add_observer(add_haze)
+        .add_systems(Startup, raise_sun)
+        .add_systems(Update, (tell_time.in_set(Lights::Time), shine.in_set(Lights::Shine)));
+}
+
+/// The time sets the [`Lighting`], the next two may change it, and then it is used.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Lights {
+    Time,
+    Pools,
+    Goggles,
+    Shine,
+}
+
+#[derive(Resource)]
+pub struct Lighting {
+    pub hues: Hues,
+    /// Or the moon.
+    pub towards_sun: Vec3,
+    /// From 0 until dusk to 1 in full night.
+    pub darkness: f32,
+    pub haze: (f32, f32),
+}
+
+impl Lighting {
+    fn at(time: f32) -> Lighting {
+        let is_night = time >= DUSK;
+        let (progress, full) = match is_night {
+            true => ((time - DUSK) / (1.0 - DUSK), palette::NIGHT),
+            false => (time / DUSK, palette::DAY),
+        };
+        let (height, along) = (progress * PI).sin_cos();
+        let share = EaseFunction::SmoothStep.sample_clamped(height / TWILIGHT);
+        let darkness = if is_night { share } else { 0.0 };
+
+        let mut hues = palette::TWILIGHT.mix(full, share);
+        let direct = if is_night { full.sunlight } else { hues.sunlight };
+        hues.sunlight = Color::BLACK.to_srgba().mix(&direct.into(), fade(height)).into();
+        let (day, night) = (DAY_HAZE, NIGHT_HAZE);
+        let haze = (day.0.lerp(night.0, darkness), day.1.lerp(night.1, darkness));
+        Lighting { hues, towards_sun: RISING * along + HIGHEST * height, darkness, haze }
+    }
+
+    /// From 0 as the sun or the moon touches the horizon to 1 when it is well clear.
+    pub fn risen(&self) -> f32 {
+        fade(self.towards_sun.y / HIGHEST.y)
+    }
+}
+
+fn fade(height: f32) -> f32 {
+    (height / SETTING).clamp(0.0, 1.0)
+}
+
+fn add_haze(added: On<Add, Eye>, mut commands: Commands) {
+    commands.entity(added.entity).insert(DistanceFog::default());
+}
+
+fn raise_sun(mut commands: Commands, quality: Res<Quality>) {
+    commands.spawn((
+        DirectionalLight {
+            illuminance: ILLUMINANCE,
+            shadow_maps_enabled: quality.has_shadows(),
+            ..default()
+        },
+        quality.shadow_cascades(),
+    ));
+}
+
+fn tell_time((stage, seen): (Res<Stage>, Res<Seen>), mut lighting: ResMut<Lighting>) {
+    *lighting = Lighting::at(time_of_day(seen.moment.tick, &stage.content.rules));
+}
+
+fn shine(
+    lighting: Res<Lighting>,
+    sun: Single<(&mut DirectionalLight, &mut Transform)>,
+    (mut ambient, mut clear): (ResMut<GlobalAmbientLight>, ResMut<ClearColor>),
+    mut fog: Single<&mut DistanceFog>,
+) {
+    let ((mut sun, mut transform), hues) = (sun.into_inner(), lighting.hues);
+    sun.color = hues.sunlight;
+    transform.look_to(-lighting.towards_sun, Vec3::Y);
+    (ambient.color, ambient.brightness) = (hues.skylight, AMBIENT_BRIGHTNESS);
+    (fog.color, clear.0) = (hues.horizon, hues.horizon);
+    fog.falloff = FogFalloff::Linear { start: lighting.haze.0, end: lighting.haze.1 };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_light_never_jumps() {
+        const STEPS: u16 = 5000;
+        let colours = |step: u16| {
+            let hues = Lighting::at(f32::from(step % STEPS) / f32::from(STEPS)).hues;
+            [hues.sunlight, hues.skylight, hues.horizon].map(|it| it.to_srgba().to_vec3())
+        };
+        for step in 0..STEPS {
+            for (before, after) in colours(step).into_iter().zip(colours(step + 1)) {
+                assert!(before.distance(after) < 0.03, "at step {step}");
+            }
+        }
+    }
+}
