@@ -5,7 +5,6 @@ use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::anyhow;
 use bevy::asset::AssetMetaCheck;
-use bevy::audio::AudioPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
@@ -13,7 +12,6 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::winit::EventLoopProxyWrapper;
 
 use crate::failure::Failure;
-use crate::sound;
 
 /// Failures from these are reported once, in the game's own words. `RUST_LOG` brings them back.
 const QUIET: &str = "bevy_asset=off,bevy_render::error_handler=off,rodio=off,wgpu=off";
@@ -32,7 +30,6 @@ pub fn open(app: &mut App) -> anyhow::Result<()> {
         // It would put a whole frame between the mouse and the screen.
         .disable::<PipelinedRenderingPlugin>()
         .disable::<GilrsPlugin>();
-    let engine = if sound::has_device() { engine } else { engine.disable::<AudioPlugin>() };
 
     // A panic is Bevy's only way to say that there is no display or no graphics driver.
     let hook = panic::take_hook();
