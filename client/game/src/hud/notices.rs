@@ -46,7 +46,7 @@ fn write_offer((stage, seen): (Res<Stage>, Res<Seen>), mut text: Single<&mut Tex
             }
         }
         Offer::Enter(vehicle) => format!("E  Drive the {}", content[vehicle].name),
-        Offer::Leave(_) => "E  Get out".into(),
+        Offer::Leave(_) => "W S  Drive    A D  Steer    E  Get out".into(),
     });
     write(&mut text, offer.unwrap_or_default());
 }

@@ -54,17 +54,23 @@ impl<W: Write> Console<W> {
         match line {
             Line::Spawn(spawn) => self.spawn(spawn)?,
             Line::Drop { gun, at, many } => self.drop_guns(&gun, at.into(), many)?,
-            Line::Give { who, item } => self.simulation.give(self.find(&who)?, self.item(&item)?),
+            Line::Give { who, item } => {
+                self.simulation.give(self.find_character(&who)?, self.item(&item)?)
+            }
             Line::Select { who, item } => {
-                self.simulation.select(self.find(&who)?, self.item(&item)?)
+                self.simulation.select(self.find_character(&who)?, self.item(&item)?)
             }
             Line::Damage { who, amount, from } => {
-                let (victim, from) =
-                    (self.find(&who)?, from.map(|from| self.find(&from)).transpose()?);
+                let (victim, from) = (
+                    self.find_character(&who)?,
+                    from.map(|from| self.find_character(&from)).transpose()?,
+                );
                 self.simulation.damage(victim, amount, from);
             }
-            Line::Teleport { who, to } => self.simulation.teleport(self.find(&who)?, to.into())?,
-            Line::Inspect { who } => self.inspect(who.map(|who| self.find(&who)).transpose()?)?,
+            Line::Teleport { who, to } => {
+                self.simulation.teleport(self.find_character(&who)?, to.into())?
+            }
+            Line::Inspect { who } => self.inspect(who.as_deref())?,
             Line::Path { ends } => {
                 self.path(Vec3::from_slice(&ends), Vec3::from_slice(&ends[3..]))?
             }
@@ -141,6 +147,14 @@ impl<W: Write> Console<W> {
         })
     }
 
+    fn find_character(&self, who: &str) -> Result<ActorId> {
+        let id = self.find(who)?;
+        self.simulation
+            .report(id)
+            .map(|_| id)
+            .with_context(|| format!("{who:?} is an item, and this needs a character."))
+    }
+
     fn item(&self, id: &str) -> Result<ItemId> {
         let content = &self.simulation.arena().content;
         let hint = || closest(id, content.items.iter().map(|item| item.id.as_str()));
@@ -148,8 +162,18 @@ impl<W: Write> Console<W> {
     }
 
     /// One actor, or every character and then every item.
-    fn inspect(&mut self, who: Option<ActorId>) -> Result<()> {
-        let content = self.simulation.arena().content.clone();
+    fn inspect(&mut self, who: Option<&str>) -> Result<()> {
+        let (content, items) =
+            (self.simulation.arena().content.clone(), self.simulation.item_reports());
+        // Loot and dropped guns get their names when they are first looked at.
+        for report in &items {
+            self.names.entry(report.id).or_insert_with(|| {
+                let name = format!("{}#{}", content[report.item].id, report.serial);
+                self.named.entry(name.clone()).or_insert(report.id);
+                name
+            });
+        }
+        let who = who.map(|who| self.find(who)).transpose()?;
         let characters = match who {
             Some(who) => Vec::from_iter(self.simulation.report(who)),
             None => self.simulation.reports(),
@@ -158,11 +182,8 @@ impl<W: Write> Console<W> {
             let name = self.names[&report.id].clone();
             self.print(&Record::Actor(Actor::character(&name, report, &content)))?;
         }
-        for report in
-            self.simulation.item_reports().iter().filter(|it| who.is_none_or(|who| who == it.id))
-        {
-            let unnamed = || format!("{}#{}", content[report.item].id, report.serial);
-            let name = self.names.get(&report.id).cloned().unwrap_or_else(unnamed);
+        for report in items.iter().filter(|it| who.is_none_or(|who| who == it.id)) {
+            let name = self.names[&report.id].clone();
             self.print(&Record::Actor(Actor::item(&name, report, &content)))?;
         }
         Ok(())

@@ -26,6 +26,7 @@ pub enum Record<'a> {
 impl Record<'_> {
     pub fn refused(name: String, item: &str, why: Refusal) -> Record<'static> {
         let reason = match why {
+            Refusal::Dead => "It is dead".into(),
             Refusal::CannotCarry => format!("It cannot carry {item}"),
             Refusal::NotNeeded => format!("It has no need of {item}"),
             Refusal::NoFreePlace => format!("It has no free place for {item}"),
@@ -105,7 +106,7 @@ impl<'a> Actor<'a> {
             state,
             experience: report.score.map(|score| score.experience),
             items: [("health", report.health)].into_iter().chain(armor).chain(carried).collect(),
-            selected: kit.selected().map(|item| id_of(item)),
+            selected: kit.selected().map(id_of),
             guns: kit.guns().map(|gun| id_of(gun.item)).collect(),
             running: content
                 .items

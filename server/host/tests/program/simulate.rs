@@ -134,3 +134,11 @@ fn items_are_given_selected_dropped_and_picked_up() {
     assert_eq!(player["items"]["nitro"].as_f64().map(f64::round), Some(28.0));
     assert_eq!((&vest["name"], &vest["alive"]), (&json!("vest"), &json!(true)));
 }
+
+#[test]
+fn an_item_can_be_inspected_by_its_listed_name_but_not_hurt() {
+    assert_eq!(events("drop rifle 4 0 0\ninspect rifle#1")[0]["items"], json!({"rifle": 280.0}));
+    assert!(
+        complaint(simulate("spawn nitro 0 0 0 --name n\ndamage n 5", &[])).contains("is an item")
+    );
+}

@@ -1,4 +1,4 @@
-//! Hurts what a blade passes through, along the path that it has in its clip.
+//! Hurts what a blade passes through, along the path that it has in its clip. A wall stops it.
 
 use bevy_ecs::prelude::*;
 use ravelin_shared::time::Ticks;
@@ -29,6 +29,7 @@ pub fn sweep_blades(
         let poses = blade.poses_at(age);
         if !poses.is_empty() {
             let (feet, facing) = (body.0.position, orders.0.yaw.rotation());
+            let chest = body.hull(figure, &stage.content).middle();
             let sides = exposed_to(kind.side, &stage.content.rules);
             for victim in sides.flat_map(|side| crowd.around(side, feet, blade.reach)) {
                 let mut path =
@@ -38,6 +39,7 @@ pub fn sweep_blades(
                     && path.any(|(centre, rotation)| {
                         victim.hull.touches_box(centre, rotation, blade.half_size)
                     })
+                    && stage.solids().is_clear(chest, victim.hull.middle())
                 {
                     swing.victims.push(victim.id);
                     hits.0.push(Hit::from_attack(victim.id, figure.id, feet, blade.damage));

@@ -17,7 +17,7 @@ use crate::usable::{REACH, User};
 use crate::{Now, Simulation, Stage};
 
 /// From a body's surface, in metres.
-const TOUCH: f32 = 0.5;
+const TOUCH: f32 = 0.8;
 const CELL_SIDE: f32 = 16.0;
 
 /// What a pickup of an item does for a character.
@@ -127,7 +127,8 @@ pub fn swap_guns(
 /// Why a character did not take or select an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
-    /// It is dead, or of a kind that carries nothing.
+    Dead,
+    /// It is of a kind that carries nothing.
     CannotCarry,
     NotNeeded,
     NoFreePlace,
@@ -168,6 +169,7 @@ impl Simulation {
         ) -> Result<(), Refusal>,
     ) {
         let (content, entity) = (&self.arena.content, self.world.resource::<Actors>().entity(who));
+        let is_dead = entity.is_some_and(|entity| self.world.entity(entity).contains::<Dead>());
         self.world.resource_scope(|world, mut events: Mut<Events>| {
             let mut living =
                 world.query_filtered::<(&Figure, &mut Hero, &mut Vitals), Without<Dead>>();
@@ -175,6 +177,7 @@ impl Simulation {
                 Some((figure, mut hero, mut vitals)) if content[figure.kind].kit.is_some() => {
                     act(&mut hero, &mut vitals, &content[figure.kind], content, &mut events)
                 }
+                _ if is_dead => Err(Refusal::Dead),
                 _ => Err(Refusal::CannotCarry),
             };
             events.0.extend(outcome.err().map(|why| Event::Refused { who, item, why }));

@@ -147,3 +147,14 @@ fn loot_drops_where_a_monster_died_and_does_not_last() {
     game.run_for(30.1);
     assert_eq!(game.simulation.item_reports(), []);
 }
+
+#[test]
+fn a_gun_comes_to_hand_from_a_pickup_only_if_it_is_the_first() {
+    let mut game = Game::flat();
+    let player = game.join(Vec3::ZERO);
+    game.press(player, Command { buttons: Buttons::PUT_DOWN, ..Command::default() });
+    game.teleport(player, Vec3::X * 20.0);
+
+    assert!(is_taken(&mut game, player, "shotgun") && is_taken(&mut game, player, "rifle"));
+    assert_eq!(game.selected(player), "shotgun");
+}

@@ -249,3 +249,13 @@ fn every_pickup_that_the_valley_places_itself_can_be_touched() {
         assert!(!game.is_active(pickup.id), "{pickup:?}");
     }
 }
+
+#[test]
+fn a_blade_does_not_reach_through_a_closed_door() {
+    let mut game = valley();
+    let (dummy, brute) =
+        (game.spawn("dummy", vec3(24.25, 0.0, -14.0)), game.spawn("brute", OUTSIDE));
+
+    assert!(game.acts_over(4.0, brute).iter().any(|(act, _)| *act == Act::Swing));
+    assert_eq!(game.wounds(dummy), []);
+}
