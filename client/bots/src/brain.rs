@@ -20,6 +20,7 @@ const REACTION: Duration = Duration::from_millis(300);
 const THREAT: f32 = 6.0;
 /// A bot turns back this far from the edge of the level, or from where it is to gather.
 const BORDER: f32 = 15.0;
+const ELBOW_ROOM: f32 = 6.0;
 
 pub struct Brain {
     random: fastrand::Rng,
@@ -120,6 +121,21 @@ impl Brain {
         self.gait
     }
 
+    /// Steps away from a comrade who is about to be walked into.
+    fn give_way(&mut self, session: &Session, eyes: Vec3, now: Duration) {
+        let player = Kind::Character(session.content().player);
+        let mut comrades = session
+            .actors()
+            .filter(|actor| actor.kind == player)
+            .map(|actor| (eyes - actor.position).xz());
+        if let Some(away) =
+            comrades.find(|away| away.length() < ELBOW_ROOM).filter(|_| !self.gathers)
+        {
+            (self.heading, self.leg_ends) =
+                (away.normalize_or(Vec2::X), now + Duration::from_secs(1));
+        }
+    }
+
     /// The point to shoot at.
     fn aim(&mut self, session: &Session, eyes: Vec3, now: Duration) -> Option<Vec3> {
         let is_in_sight = |point: &Vec3| session.solids().is_clear(eyes, *point);
@@ -134,6 +150,7 @@ impl Brain {
         }
         if now >= self.next_look {
             self.next_look = now + REACTION;
+            self.give_way(session, eyes, now);
             let reach = session
                 .player()
                 .map_or(0.0, |player| outfit::longest_reach(&player.kit, session.content()));

@@ -9,8 +9,9 @@ use anyhow::{Result, anyhow, ensure};
 use ravelin_shared::protocol::{self, audit::Truth};
 use serde::Deserialize;
 
-/// A little off a second, so that the polls meet every phase of the snapshots.
-const PERIOD: Duration = Duration::from_millis(1013);
+/// A poll costs the server a millisecond or two, so it must be too rare to set the p99. It is a
+/// little off two seconds, so that the polls meet every phase of the snapshots.
+const PERIOD: Duration = Duration::from_millis(2013);
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct Status {

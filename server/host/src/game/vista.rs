@@ -17,7 +17,7 @@ use ravelin_simulation::{Arena, Sight, Simulation};
 /// server has it, so the first reaches a little further than it must.
 const RANGES: [f32; 2] = [NEAR + 2.0, 40.0];
 /// For each range, how far off an actor may be: in metres, and in steps of its facing.
-const TOLERANCES: [(f32, u8); 3] = [(0.045, 1), (0.17, 4), (0.25, 7)];
+const TOLERANCES: [(f32, u8); 3] = [(0.055, 2), (0.21, 5), (0.25, 7)];
 /// While its near track holds, an actor's others are checked only this often.
 const RECHECK_PERIOD: usize = 4;
 /// An actor that is this far off its track, in metres, was put there.
