@@ -121,7 +121,7 @@ impl Brain {
         self.gait
     }
 
-    /// Steps away from a comrade who is about to be walked into.
+    /// With nobody to fight, it steps away from a comrade who is about to be walked into.
     fn give_way(&mut self, session: &Session, eyes: Vec3, now: Duration) {
         let player = Kind::Character(session.content().player);
         let mut comrades = session
@@ -150,7 +150,6 @@ impl Brain {
         }
         if now >= self.next_look {
             self.next_look = now + REACTION;
-            self.give_way(session, eyes, now);
             let reach = session
                 .player()
                 .map_or(0.0, |player| outfit::longest_reach(&player.kit, session.content()));
@@ -161,6 +160,9 @@ impl Brain {
                 })
                 .filter(|(_, point)| point.distance(eyes) <= reach)
                 .collect();
+            if enemies.is_empty() {
+                self.give_way(session, eyes, now);
+            }
             let nearest =
                 enemies.iter().min_by(|a, b| a.1.distance(eyes).total_cmp(&b.1.distance(eyes)));
             let threat = nearest.filter(|(_, point)| point.distance(eyes) < THREAT);

@@ -6,7 +6,7 @@ use ravelin_shared::angle::Yaw;
 use ravelin_shared::command::Command;
 use ravelin_shared::content::Character;
 use ravelin_shared::ids::{ActorId, ItemId};
-use ravelin_shared::kit::Kit;
+use ravelin_shared::kit::{Gear, Kit};
 use ravelin_shared::movement::Motion;
 use ravelin_shared::protocol::snapshot::Score;
 
@@ -28,6 +28,8 @@ pub fn plugin(_: &mut World, schedule: &mut Schedule) {
 #[require(User)]
 pub struct Hero {
     pub kit: Kit,
+    /// What others see of the kit. It is worked out once in a snapshot interval.
+    pub gear: Gear,
     pub picked_up: Option<(ItemId, u8)>,
     pub score: Score,
     /// Counts respawns and teleports.

@@ -178,7 +178,7 @@ fn fill_sights(
                 stance,
                 acting.action,
             );
-            let gear = hero.map(|hero| Gear::of(&hero.kit, &stage.content)).unwrap_or_default();
+            let gear = hero.map(|hero| hero.gear).unwrap_or_default();
             let (kind, seen_from) = (Kind::Character(kind), character.seen_from);
             sights[id.index()] = Some(Sight {
                 id,

@@ -2,10 +2,11 @@
 
 use bevy_ecs::prelude::*;
 use glam::Vec2;
-use ravelin_shared::kit::Deed;
+use ravelin_shared::kit::{Deed, Gear};
 use ravelin_shared::level::Liquid;
 use ravelin_shared::movement;
 use ravelin_shared::pose::Act;
+use ravelin_shared::protocol::snapshot::SNAPSHOT_INTERVAL;
 use ravelin_shared::time::TICK_SECONDS;
 
 use super::Pushed;
@@ -89,6 +90,9 @@ pub fn run_commands(
             if excess > 0.01 {
                 hits.0.push(Hit::from_world(figure.id, excess * rules.fall_damage));
             }
+        }
+        if now.0.is_turn_of(figure.id.index(), SNAPSHOT_INTERVAL) {
+            hero.gear = Gear::of(&hero.kit, &stage.content);
         }
         if !is_dead && stage.level.depth_in(Liquid::Lava, motion.position).is_some() {
             hits.0.push(Hit::from_world(figure.id, rules.lava_damage * TICK_SECONDS));

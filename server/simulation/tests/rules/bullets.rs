@@ -40,7 +40,7 @@ fn a_throw_allows_for_the_drop() {
 fn a_bullet_that_misses_bounces_comes_to_rest_and_expires() {
     let mut game = missed_throw(&[]);
 
-    let flight = game.watch(3.5, |game| game.bullets()[0]);
+    let flight = game.watch(2.5, |game| game.bullets()[0]);
     game.run_for(0.5);
 
     assert!(flight.windows(2).any(|pair| pair[0].velocity.y < -1.0 && pair[1].velocity.y > 1.0));
@@ -62,7 +62,7 @@ fn a_bullet_bounces_back_off_a_thin_wall() {
 #[test]
 fn a_bullet_at_rest_is_harmless_and_can_be_kicked() {
     let mut game = missed_throw(&[]);
-    game.run_for(2.5);
+    game.run_for(1.7);
     let rest = game.bullets()[0].position;
     let player = game.join(rest.with_y(0.0) - Vec3::X);
 
