@@ -17,9 +17,9 @@ use ravelin_simulation::{Arena, Sight, Simulation};
 /// server has it, so the first reaches a little further than it must.
 const RANGES: [f32; 2] = [NEAR + 2.0, 40.0];
 /// For each range, how far off an actor may be: in metres, and in steps of its facing.
-const TOLERANCES: [(f32, u8); 3] = [(0.05, 2), (0.21, 5), (0.25, 7)];
+const TOLERANCES: [(f32, u8); 3] = [(0.055, 2), (0.21, 5), (0.25, 7)];
 /// While its near track holds, an actor's others are checked only this often.
-const RECHECK_PERIOD: usize = 3;
+const RECHECK_PERIOD: usize = 4;
 /// An actor that is this far off its track, in metres, was put there.
 const LEAP: f32 = 4.0;
 const CELL_SIDE: f32 = 12.0;
@@ -83,7 +83,6 @@ pub struct Vista {
     tracks: [Vec<Option<Track>>; 3],
     /// Those that have appeared from nowhere within the last snapshot interval, and when.
     arrivals: Vec<(ActorId, Tick)>,
-    refreshed: Option<Tick>,
     refreshes: usize,
     lattice: Lattice,
     cells: Cells<Marker>,
@@ -106,7 +105,6 @@ impl Vista {
             briefs,
             tracks,
             arrivals,
-            refreshed: None,
             refreshes: 0,
             lattice,
             cells,
@@ -116,12 +114,7 @@ impl Vista {
     }
 
     pub fn refresh(&mut self, simulation: &mut Simulation) {
-        self.tick = simulation.now();
-        // Tracks that are a tick old are nearly as good, and this is a tenth of a full tick.
-        if self.refreshed.is_some_and(|refreshed| self.tick.since(refreshed) == 1) {
-            return;
-        }
-        (self.refreshed, self.refreshes) = (Some(self.tick), self.refreshes.wrapping_add(1));
+        (self.tick, self.refreshes) = (simulation.now(), self.refreshes.wrapping_add(1));
         simulation.survey(&mut self.sights);
         self.briefs.resize(self.sights.len(), Brief::default());
         self.tracks.iter_mut().for_each(|tracks| tracks.resize(self.sights.len(), None));
