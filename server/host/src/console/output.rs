@@ -70,8 +70,7 @@ impl<'a> Actor<'a> {
     /// It is alive while it is there to be taken.
     pub fn item(name: &'a str, report: &ItemReport, content: &'a Content) -> Actor<'a> {
         let kind = content[report.item].id.as_str();
-        let rounds =
-            report.loose.map(|gun| (kind, (u32::from(gun.rounds) + gun.reserve(content)) as f32));
+        let rounds = report.loose.map(|gun| (kind, gun.amount(content)));
         let items = rounds.into_iter().collect();
         Actor {
             name,
