@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
 
-use crate::{combat, crowd, fixtures, items, monsters, motion, players, usable};
+use crate::{combat, crowd, fixtures, items, monsters, motion, players, travel, usable};
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
@@ -11,6 +11,8 @@ pub enum Step {
     Prepare,
     /// AI fills in its commands.
     Decide,
+    /// Paths that were asked for are searched.
+    Plan,
     /// Commands start acts.
     Act,
     Move,
@@ -40,14 +42,15 @@ pub fn build(world: &mut World) -> Schedule {
     schedule.set_build_settings(settings);
     schedule.configure_sets(
         (
-            Prepare, Decide, Act, Move, Survey, Jostle, Attack, Damage, Offer, Use, Items, Respawn,
-            Replenish,
+            Prepare, Decide, Plan, Act, Move, Survey, Jostle, Attack, Damage, Offer, Use, Items,
+            Respawn, Replenish,
         )
             .chain(),
     );
     for plugin in [
         crowd::plugin,
         monsters::plugin,
+        travel::plugin,
         motion::plugin,
         combat::plugin,
         items::plugin,

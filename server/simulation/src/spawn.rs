@@ -8,7 +8,7 @@ use ravelin_shared::angle::{Yaw, lift};
 use ravelin_shared::command::Command;
 use ravelin_shared::ids::{ActorId, CharacterId};
 use ravelin_shared::movement::Motion;
-use ravelin_shared::navigation::Place;
+use ravelin_shared::navigation::{NavMesh, Place};
 
 use crate::actors::{Actors, Body, Figure, Orders, Serial};
 use crate::combat::{Acting, Vitals};
@@ -43,17 +43,15 @@ pub struct Footing {
 }
 
 impl Footing {
-    pub fn on_mesh(arena: &Arena, place: Place) -> Footing {
-        Footing { feet: arena.mesh.feet_at(place), place: Some(place) }
+    pub fn on_mesh(mesh: &NavMesh, place: Place) -> Footing {
+        Footing { feet: mesh.feet_at(place), place: Some(place) }
     }
 
     /// A monster goes to the nearest walkable ground. Others are only lifted out of the ground.
     fn near(arena: &Arena, kind: CharacterId, feet: Vec3) -> Result<Footing, SpawnError> {
-        if arena.content[kind].monster.is_some() {
-            return Ok(Footing::on_mesh(
-                arena,
-                arena.mesh.locate(feet).ok_or(SpawnError::NoGround)?,
-            ));
+        if arena.content[kind].ai.is_some() {
+            let mesh = arena.mesh_for(&arena.content[kind]);
+            return Ok(Footing::on_mesh(mesh, mesh.locate(feet).ok_or(SpawnError::NoGround)?));
         }
         Ok(Footing { feet: above_ground(arena, feet), place: None })
     }
@@ -127,7 +125,7 @@ pub fn character(
     let basics =
         (Figure { id, kind }, serial, body, orders, vitals, Acting::default(), Pushed::default());
     let mut entity = world.entity_mut(entity);
-    match footing.place.filter(|_| arena.content[kind].monster.is_some()) {
+    match footing.place.filter(|_| arena.content[kind].ai.is_some()) {
         Some(place) => entity.insert((basics, Mind::new(random), Walker::at(place))),
         None => entity.insert((basics, Hero::new(&arena.content[kind]))),
     };

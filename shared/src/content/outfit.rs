@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::body::RiggedBody;
 use super::character::Parts;
-use super::{Attachment, Blade, Character, Clip, ClipEvent, Monster, Role, Source, Throw};
+use super::{Ai, Attachment, Blade, Character, Clip, ClipEvent, Role, Source, Throw};
 use crate::ids::{BulletId, ItemId};
 use crate::kit::{Gear, Kit};
 use crate::pose::Act;
@@ -52,17 +52,12 @@ impl<'a> Outfitter<'a, '_> {
         Some(())
     }
 
-    pub fn arm(
-        &mut self,
-        character: &mut Character,
-        monster: &Monster,
-        parts: &Parts,
-    ) -> Option<()> {
-        self.check_ranges(monster);
-        for id in &monster.loot {
+    pub fn arm(&mut self, character: &mut Character, ai: &Ai, parts: &Parts) -> Option<()> {
+        self.check_ranges(ai);
+        for id in &ai.loot {
             character.loot.push(ItemId(self.source.find("item", id, parts.items)?.0));
         }
-        if let Some(id) = &monster.bullet {
+        if let Some(id) = &ai.bullet {
             let (place, bullet) = self.source.find("bullet", id, parts.bullets)?;
             let socket_at =
                 self.track(bullet.socket.as_deref().unwrap_or(HAND.1), Clip::Throw, id)?;
@@ -73,33 +68,32 @@ impl<'a> Outfitter<'a, '_> {
                 muzzle: socket_at(release).translation.into(),
             });
         }
-        if let Some(id) = &monster.weapon {
+        if let Some(id) = &ai.weapon {
             let (_, weapon) = self.source.find("weapon", id, parts.weapons)?;
-            let damage = weapon.damage + monster.base_damage;
+            let damage = weapon.damage + ai.base_damage;
             let shape = (weapon.centre, weapon.size);
             character.blade = Some(self.blade(Act::Swing, &weapon.socket, shape, damage, id)?);
             let (model, socket) = (weapon.model.clone(), weapon.socket.clone());
             character.attachments.push(Attachment { model, socket });
-        } else if monster.bullet.is_none() {
-            let (shape, damage) = ((Vec3::ZERO, Vec3::splat(HAND.0)), monster.base_damage);
-            character.blade = Some(self.blade(Act::Strike, HAND.1, shape, damage, "monster")?);
+        } else if ai.bullet.is_none() {
+            let (shape, damage) = ((Vec3::ZERO, Vec3::splat(HAND.0)), ai.base_damage);
+            character.blade = Some(self.blade(Act::Strike, HAND.1, shape, damage, "ai")?);
         }
         Some(())
     }
 
-    fn check_ranges(&mut self, monster: &Monster) {
-        let (source, sight) = (&mut *self.source, monster.sight_range);
-        source.check_range("base_damage", monster.base_damage, 0.0..=1e6);
+    fn check_ranges(&mut self, ai: &Ai) {
+        let (source, sight) = (&mut *self.source, ai.sight_range);
+        source.check_range("base_damage", ai.base_damage, 0.0..=1e6);
         source.check_range("sight_range", sight, 0.1..=200.0);
-        let ranges =
-            [("attack_range", Some(monster.attack_range)), ("fire_range", monster.fire_range)];
+        let ranges = [("attack_range", Some(ai.attack_range)), ("fire_range", ai.fire_range)];
         for (field, range) in ranges {
             if let Some(range) = range.filter(|range| !(0.0..sight).contains(range)) {
                 let rule = format!("must be at least 0 and below sight_range ({sight})");
                 source.fault(field, format!("{field} ({range}) {rule}."));
             }
         }
-        if monster.fire_range.is_some() && monster.bullet.is_none() {
+        if ai.fire_range.is_some() && ai.bullet.is_none() {
             source.fault("fire_range", "fire_range needs a bullet to fire.".into());
         }
     }

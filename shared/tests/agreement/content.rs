@@ -17,7 +17,7 @@ fn faults_after(path: &str, old: &str, new: &str) -> String {
 fn the_swordsman_has_the_default_numbers() {
     let content = Content::embedded().unwrap();
     let kind = &content[content.character_named("swordsman").unwrap()];
-    let monster = kind.monster.as_ref().unwrap();
+    let monster = kind.ai.as_ref().unwrap();
 
     assert_eq!((kind.speed, kind.hit_points, monster.experience), (2.0, 20.0, 0));
     assert_eq!((monster.base_damage, monster.attack_timeout.0), (1.0, 90));

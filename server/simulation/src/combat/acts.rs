@@ -68,12 +68,7 @@ impl Acting {
 fn rest_of(kind: &Character) -> Ticks {
     let swing = kind.blade.as_ref().and_then(|blade| blade.poses.last()).map(|pose| pose.age);
     let throw = kind.throw.as_ref().map(|throw| throw.release);
-    kind.monster
-        .as_ref()
-        .map(|monster| monster.attack_timeout)
-        .max(swing)
-        .max(throw)
-        .unwrap_or_default()
+    kind.ai.as_ref().map(|monster| monster.attack_timeout).max(swing).max(throw).unwrap_or_default()
 }
 
 pub fn begin_acts(

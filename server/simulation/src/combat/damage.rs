@@ -119,7 +119,7 @@ pub fn apply_hits(
         if let Some(mut killer) =
             attacker.filter(|_| enemy.is_some()).and_then(|it| heroes.get_mut(it).ok())
         {
-            let experience = kind.monster.as_ref().map_or(0, |monster| monster.experience);
+            let experience = kind.ai.as_ref().map_or(0, |monster| monster.experience);
             killer.score.kills += 1;
             killer.score.experience = killer.score.experience.saturating_add(experience);
         }

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use ravelin_shared::angle::Yaw;
 use ravelin_shared::content::Side;
-use ravelin_shared::navigation::Place;
+use ravelin_shared::navigation::{NavMesh, Place};
 
 use super::Mind;
 use crate::actors::Dead;
@@ -26,9 +26,10 @@ pub fn replenish_horde(world: &mut World) {
     let (arena, wanted) = (stage.arena.clone(), stage.options.horde as usize);
     for _ in living..wanted {
         let mut random = world.resource_mut::<Dice>().0.fork();
-        let place = lair(world.resource(), world.resource(), &mut random);
         let kind = *random.choice(&arena.level.plan.horde).expect("a horde is checked at load");
-        match spawn::character(world, kind, Footing::on_mesh(&arena, place), Yaw(random.u16(..))) {
+        let mesh = arena.mesh_for(&arena.content[kind]);
+        let place = lair(world.resource(), world.resource(), mesh, &mut random);
+        match spawn::character(world, kind, Footing::on_mesh(mesh, place), Yaw(random.u16(..))) {
             Ok((_, mut entity)) => drop(entity.insert(Wild)),
             Err(_) => return,
         }
@@ -39,12 +40,12 @@ fn count_wild(wild: Query<(), (With<Mind>, With<Wild>, Without<Dead>)>) -> usize
     wild.iter().len()
 }
 
-fn lair(stage: &Stage, crowd: &Crowd, random: &mut fastrand::Rng) -> Place {
+fn lair(stage: &Stage, crowd: &Crowd, mesh: &NavMesh, random: &mut fastrand::Rng) -> Place {
     let (plan, is_even) = (&stage.level.plan, stage.options.spreads_players);
     let berth = if is_even { EVEN_BERTH } else { BERTH };
     spawn::roomiest(berth, || {
-        let place = stage.mesh.random_place(random);
-        let feet = stage.mesh.feet_at(place);
+        let place = mesh.random_place(random);
+        let feet = mesh.feet_at(place);
         let from_spawn =
             if is_even { berth } else { feet.distance(plan.spawn) - plan.spawn_radius };
         let humans = crowd.around(Side::Humans, feet, berth);

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use ravelin_shared::angle::Yaw;
 use ravelin_shared::command::{Buttons, Command};
-use ravelin_shared::content::{Character, Monster};
+use ravelin_shared::content::{Ai, Character};
 use ravelin_shared::hull::Hull;
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::pose::Act;
@@ -15,11 +15,11 @@ use ravelin_shared::time::{Tick, Ticks};
 
 use super::horde::Wild;
 use super::roam;
-use super::route::Route;
 use crate::actors::{Body, Dead, Figure, Orders};
 use crate::combat::Acting;
 use crate::crowd::Crowd;
 use crate::motion::Walker;
+use crate::travel::{Route, Trip, Way};
 use crate::{Now, Stage};
 
 const THINK_PERIOD: Ticks = Ticks(6);
@@ -64,13 +64,12 @@ pub struct Mind {
     steered: Option<(ActorId, Tick)>,
     leg_ends: Option<Tick>,
     random: fastrand::Rng,
-    pub(super) route: Route,
 }
 
 /// What a monster knows of itself and its surroundings on one tick.
 struct Situation<'a> {
     kind: &'a Character,
-    monster: &'a Monster,
+    ai: &'a Ai,
     body: &'a Body,
     walker: &'a Walker,
     acting: &'a Acting,
@@ -94,7 +93,7 @@ impl Situation<'_> {
 
 impl Mind {
     pub fn new(random: fastrand::Rng) -> Mind {
-        let (enemy, grudge, steered, leg_ends, route) = Default::default();
+        let (enemy, grudge, steered, leg_ends) = Default::default();
         Mind {
             mood: Mood::Idle,
             enemy,
@@ -104,7 +103,6 @@ impl Mind {
             steered,
             leg_ends,
             random,
-            route,
         }
     }
 
@@ -115,7 +113,7 @@ impl Mind {
     #[inline(never)]
     fn decide(
         &mut self,
-        command: &mut Command,
+        (command, route): (&mut Command, &mut Route),
         thinks: bool,
         is_wild: bool,
         it: &Situation,
@@ -124,9 +122,9 @@ impl Mind {
             self.enemy = self.pick_enemy(it);
         }
         match self.enemy.and_then(|enemy| it.crowd.hull_of(enemy)) {
-            Some(enemy) => self.fight(command, enemy, thinks, it),
+            Some(enemy) => self.fight((command, route), enemy, thinks, it),
             None => {
-                self.rest(command, is_wild, it);
+                self.rest(command, route, is_wild, it);
                 Attention::Lax
             }
         }
@@ -134,9 +132,9 @@ impl Mind {
 
     /// The nearest enemy in sight, or else the one that it has a grudge against.
     fn pick_enemy(&mut self, it: &Situation) -> Option<ActorId> {
-        let (feet, sight) = (it.body.0.position, it.monster.sight_range);
+        let (feet, sight) = (it.body.0.position, it.ai.sight_range);
         self.grudge.take_if(|(attacker, since)| {
-            it.now.has_reached(*since + it.monster.grudge) || it.crowd.hull_of(*attacker).is_none()
+            it.now.has_reached(*since + it.ai.grudge) || it.crowd.hull_of(*attacker).is_none()
         });
         let enemies = it.crowd.around(it.kind.side.enemy(), feet, sight);
         let in_sight = enemies
@@ -148,27 +146,25 @@ impl Mind {
 
     fn fight(
         &mut self,
-        command: &mut Command,
+        (command, route): (&mut Command, &mut Route),
         enemy: Hull,
         thinks: bool,
         it: &Situation,
     ) -> Attention {
         let (kind, motion) = (it.kind, &it.body.0);
         let gap = Hull::of(kind, motion.position, false).gap_to(&enemy);
-        let in_range = gap <= it.monster.attack_range;
+        let in_range = gap <= it.ai.attack_range;
         let attack = match (in_range, kind.blade.is_some()) {
             _ if !it.acting.is_rested(kind, it.now) => Buttons::NONE,
             (true, true) => Buttons::MELEE,
             (true, false) => Buttons::FIRE,
-            (false, _) => {
-                Buttons::FIRE.when(it.monster.fire_range.is_some_and(|range| gap <= range))
-            }
+            (false, _) => Buttons::FIRE.when(it.ai.fire_range.is_some_and(|range| gap <= range)),
         };
         let taunt = Buttons::TAUNT.when(!std::mem::replace(&mut self.has_taunted, true));
         command.buttons = attack | taunt;
 
-        let reach = it.monster.attack_range.max(it.monster.fire_range.unwrap_or_default());
-        let may_change = (gap - it.monster.attack_range).abs() < CLOSING
+        let reach = it.ai.attack_range.max(it.ai.fire_range.unwrap_or_default());
+        let may_change = (gap - it.ai.attack_range).abs() < CLOSING
             || (gap < reach + CLOSING && it.acting.is_rested(kind, it.now + THINK_PERIOD));
         let attention = if may_change || command.buttons != Buttons::NONE {
             Attention::Watchful
@@ -182,23 +178,23 @@ impl Mind {
         self.is_screened &= gap > CLOSING;
         let has_changed =
             std::mem::replace(&mut self.mood, mood) != mood || attack != Buttons::NONE;
-        if has_changed || (thinks && !self.holds_course(gap, it)) {
-            self.steer(command, enemy, it);
+        if has_changed || (thinks && !self.holds_course(route, gap, it)) {
+            self.steer(command, route, enemy, it);
         }
         attention
     }
 
     /// A distant enemy's bearing changes slowly.
-    fn holds_course(&self, gap: f32, it: &Situation) -> bool {
+    fn holds_course(&self, route: &Route, gap: f32, it: &Situation) -> bool {
         gap > DISTANT
-            && self.route.is_straight()
+            && route.is_straight()
             && self.steered.is_some_and(|(enemy, at)| {
                 Some(enemy) == self.enemy && !it.now.has_reached(at + COURSE_LIFE)
             })
             && !it.acting.is_aiming(it.kind, it.now)
     }
 
-    fn steer(&mut self, command: &mut Command, enemy: Hull, it: &Situation) {
+    fn steer(&mut self, command: &mut Command, route: &mut Route, enemy: Hull, it: &Situation) {
         let (kind, motion) = (it.kind, &it.body.0);
         self.steered = self.enemy.map(|enemy| (enemy, it.now));
         command.look_at(enemy.middle() - motion.eyes(kind));
@@ -207,19 +203,23 @@ impl Mind {
         let heading = if (self.mood == Mood::Attack && !self.is_screened) || is_swinging {
             Vec2::ZERO
         } else {
-            self.route.next_point(from, enemy.feet, stride, it.stage, it.now) - from.point
+            let trip = Trip { kind, from, goal: enemy.feet, stride, opens: Default::default() };
+            match route.next(trip, it.stage, it.now) {
+                Way::Towards(point) => point - from.point,
+                Way::Through(_) | Way::Blocked => Vec2::ZERO,
+            }
         };
         command.move_along(heading.normalize_or_zero());
     }
 
-    fn rest(&mut self, command: &mut Command, is_wild: bool, it: &Situation) {
+    fn rest(&mut self, command: &mut Command, route: &mut Route, is_wild: bool, it: &Situation) {
         if matches!(self.mood, Mood::Chase | Mood::Attack) {
             (self.mood, self.enemy, self.leg_ends, *command) =
                 (Mood::Idle, None, None, command.idle());
-            self.route.forget();
+            route.forget();
         }
         if is_wild && self.leg_ends.is_none_or(|end| it.now.has_reached(end)) {
-            let (mesh, random) = (&it.stage.mesh, &mut self.random);
+            let (mesh, random) = (it.stage.mesh_for(it.kind), &mut self.random);
             let (leg, length) =
                 roam::next_leg(it.walker.place, command.yaw, it.kind.speed, mesh, random);
             (self.mood, self.leg_ends, *command) = (Mood::Roam, Some(it.now + length), leg);
@@ -230,21 +230,26 @@ impl Mind {
 pub fn decide(
     (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
     mut monsters: Query<
-        ((&Figure, &Body, &Walker, &Acting, Has<Wild>), (&mut Attention, &mut Mind, &mut Orders)),
+        (
+            (&Figure, &Body, &Walker, &Acting, Has<Wild>),
+            (&mut Attention, &mut Mind, &mut Orders, &mut Route),
+        ),
         Without<Dead>,
     >,
 ) {
     let (stage, crowd, now) = (&*stage, &*crowd, now.0);
-    monsters.par_iter_mut().for_each(|(facts, (mut attention, mut mind, mut orders))| {
-        let (figure, body, walker, acting, is_wild) = facts;
-        let thinks =
-            *attention == Attention::Startled || now.is_turn_of(figure.id.index(), THINK_PERIOD);
-        if !thinks && *attention == Attention::Lax {
-            return;
-        }
-        let kind = &stage.content[figure.kind];
-        let monster = kind.monster.as_ref().expect("only a monster has a mind");
-        let it = Situation { kind, monster, body, walker, acting, stage, crowd, now };
-        *attention = mind.decide(&mut orders.0, thinks, is_wild, &it);
-    });
+    monsters.par_iter_mut().for_each(
+        |(facts, (mut attention, mut mind, mut orders, mut route))| {
+            let (figure, body, walker, acting, is_wild) = facts;
+            let thinks = *attention == Attention::Startled
+                || now.is_turn_of(figure.id.index(), THINK_PERIOD);
+            if !thinks && *attention == Attention::Lax {
+                return;
+            }
+            let kind = &stage.content[figure.kind];
+            let ai = kind.ai.as_ref().expect("only a monster has a mind");
+            let it = Situation { kind, ai, body, walker, acting, stage, crowd, now };
+            *attention = mind.decide((&mut orders.0, &mut route), thinks, is_wild, &it);
+        },
+    );
 }

@@ -3,7 +3,6 @@
 mod horde;
 mod mind;
 mod roam;
-mod route;
 
 use bevy_ecs::prelude::*;
 pub use horde::replenish_horde;
@@ -12,8 +11,6 @@ pub use mind::{Attention, Mind, Mood};
 use crate::schedule::Step;
 
 pub fn plugin(_: &mut World, schedule: &mut Schedule) {
-    schedule.add_systems((
-        (mind::decide, route::plan_routes).chain().in_set(Step::Decide),
-        replenish_horde.in_set(Step::Replenish),
-    ));
+    schedule
+        .add_systems((mind::decide.in_set(Step::Decide), replenish_horde.in_set(Step::Replenish)));
 }

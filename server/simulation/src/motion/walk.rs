@@ -6,7 +6,7 @@
 use bevy_ecs::prelude::*;
 use glam::{I8Vec2, Vec2, Vec3, Vec3Swizzles};
 use ravelin_shared::angle::{Yaw, lift};
-use ravelin_shared::command::Command;
+use ravelin_shared::command::{Buttons, Command};
 use ravelin_shared::content::Character;
 use ravelin_shared::movement::Motion;
 use ravelin_shared::navigation::Place;
@@ -15,15 +15,19 @@ use ravelin_shared::time::TICK_SECONDS;
 use super::Pushed;
 use crate::Stage;
 use crate::actors::{Body, Dead, Figure, Orders};
+use crate::travel::Route;
 
 /// The furthest that it goes without a look at the floor, in metres. A stair may lie on that floor.
 const MAX_COAST: f32 = 0.5;
 
 #[derive(Component)]
+#[require(Route)]
 pub struct Walker {
     pub place: Place,
+    /// Multiplies its speed.
+    pub boost: f32,
     /// What the step was worked out from.
-    intent: (I8Vec2, Yaw, Pushed),
+    intent: (I8Vec2, Yaw, Buttons, f32, Pushed),
     step: Vec3,
     /// How many more times the step can be taken on this floor, and on this face.
     coast: u8,
@@ -32,7 +36,14 @@ pub struct Walker {
 
 impl Walker {
     pub fn at(place: Place) -> Walker {
-        Walker { place, intent: Default::default(), step: Vec3::ZERO, coast: 0, on_face: 0 }
+        Walker {
+            place,
+            boost: 1.0,
+            intent: Default::default(),
+            step: Vec3::ZERO,
+            coast: 0,
+            on_face: 0,
+        }
     }
 
     #[inline(never)]
@@ -44,7 +55,9 @@ impl Walker {
         kind: &Character,
         stage: &Stage,
     ) {
-        let speed = command.heading() * kind.speed * (1.0 - push.hindrance) + push.speed;
+        motion.crouched = command.buttons.has(Buttons::CROUCH);
+        let pace = kind.speed_with(command.buttons, motion.crouched) * self.boost;
+        let speed = command.heading() * pace * (1.0 - push.hindrance) + push.speed;
         let knockback = motion.take_knockback();
         let (from, travel) = (self.place.point, (speed + knockback) * TICK_SECONDS);
         let allowed = stage
@@ -91,7 +104,14 @@ pub fn walk(
     walkers.par_iter_mut().for_each(|(figure, Orders(command), pushed, mut walker, mut body)| {
         let (walker, motion) =
             (walker.bypass_change_detection(), &mut body.bypass_change_detection().0);
-        let intent = (command.movement, command.yaw, *pushed);
+        let gait = Buttons::SPRINT | Buttons::CROUCH;
+        let intent = (
+            command.movement,
+            command.yaw,
+            Buttons(command.buttons.0 & gait.0),
+            walker.boost,
+            *pushed,
+        );
         if walker.on_face == 0 || walker.intent != intent || motion.knockback != Vec2::ZERO {
             walker.intent = intent;
             return walker.stride(motion, command, *pushed, &stage.content[figure.kind], &stage);

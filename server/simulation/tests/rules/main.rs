@@ -11,5 +11,6 @@ mod monsters;
 mod movement;
 mod pickups;
 mod rifle;
+mod travel;
 mod world;
 mod wounds;

@@ -61,11 +61,8 @@ fn a_player_who_steps_back_during_the_wind_up_is_missed() {
 
 #[test]
 fn a_blade_that_moves_metres_in_a_tick_still_hits() {
-    let mut game = Game::edited(
-        "characters/swordsman.ron",
-        "monster: (",
-        "scale: 8.0, monster: (attack_range: 12.0, ",
-    );
+    let mut game =
+        Game::edited("characters/swordsman.ron", "ai: (", "scale: 8.0, ai: (attack_range: 12.0, ");
     let content = game.simulation.arena().content.clone();
     let poses =
         &content[content.character_named("swordsman").unwrap()].blade.as_ref().unwrap().poses;

@@ -2,12 +2,14 @@
 
 use bevy_ecs::prelude::*;
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use ravelin_shared::content::Character;
+use ravelin_shared::level::{DoorId, OpenDoors};
 use ravelin_shared::navigation::{Place, Search};
 use ravelin_shared::time::{Tick, Ticks};
 
-use super::Mind;
 use crate::actors::Dead;
 use crate::motion::Walker;
+use crate::schedule::Step;
 use crate::{Now, Stage};
 
 /// In faces: for one search, and for all the searches of a tick.
@@ -20,7 +22,31 @@ const PATH_LIFE: Ticks = Ticks(60);
 /// An enemy may stand this far off the mesh, in metres, or be this far above it in a jump.
 const OFF_MESH: Vec2 = Vec2::new(1.0, 2.5);
 
-#[derive(Default)]
+pub fn plugin(_: &mut World, schedule: &mut Schedule) {
+    schedule.add_systems(plan_routes.in_set(Step::Plan));
+}
+
+pub struct Trip<'a> {
+    pub kind: &'a Character,
+    pub from: Place,
+    /// Feet. It may be off the mesh, and may move from one call to the next.
+    pub goal: Vec3,
+    /// How far the walker goes before it asks again, in metres.
+    pub stride: f32,
+    /// The doors that it can open.
+    pub opens: OpenDoors,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    Towards(Vec2),
+    /// It stands within reach of a closed door that it must open.
+    Through(DoorId),
+    /// It is as near to the goal as it can get.
+    Blocked,
+}
+
+#[derive(Component, Default)]
 pub struct Route {
     /// The next is last.
     corners: Vec<Vec2>,
@@ -29,8 +55,17 @@ pub struct Route {
 }
 
 impl Route {
+    pub fn next(&mut self, trip: Trip, stage: &Stage, now: Tick) -> Way {
+        Way::Towards(self.next_point(trip.from, trip.goal, trip.stride, stage, now))
+    }
+
+    /// What is left of its path, from the next corner on.
+    pub fn corners(&self) -> impl Iterator<Item = Vec2> {
+        self.corners.iter().rev().copied()
+    }
+
     /// Where to head for now. A corner within `stride` counts as reached.
-    pub fn next_point(
+    fn next_point(
         &mut self,
         from: Place,
         goal: Vec3,
@@ -74,15 +109,15 @@ impl Route {
     }
 }
 
-pub fn plan_routes(
+fn plan_routes(
     (stage, now): (Res<Stage>, Res<Now>),
     mut search: Local<Search>,
     mut waiting: Local<Vec<(i32, Entity)>>,
-    mut monsters: Query<(Entity, &Walker, &mut Mind), (Changed<Mind>, Without<Dead>)>,
+    mut monsters: Query<(Entity, &Walker, &mut Route), (Changed<Route>, Without<Dead>)>,
 ) {
     // The oldest paths go first, so that a spent budget starves nobody.
     waiting.clear();
-    monsters.iter().for_each(|(entity, _, Mind { route, .. })| {
+    monsters.iter().for_each(|(entity, _, route)| {
         if route.wanted.is_some() {
             waiting.push((route.planned.map_or(i32::MIN, |planned| planned.since(now.0)), entity));
         }
@@ -91,8 +126,7 @@ pub fn plan_routes(
 
     let mut budget = TICK_BUDGET;
     for (_, entity) in waiting.iter() {
-        let (_, walker, mut mind) = monsters.get_mut(*entity).expect("it was found just now");
-        let route = &mut mind.route;
+        let (_, walker, mut route) = monsters.get_mut(*entity).expect("it was found just now");
         route.planned = Some(now.0);
         let Some(goal) = route.wanted.take().and_then(|goal| stage.mesh.locate(goal)) else {
             continue;
