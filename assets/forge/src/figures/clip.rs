@@ -5,11 +5,11 @@ use crate::math::ramp;
 
 const FRAMES_PER_SECOND: f64 = 40.0;
 
-pub struct Clip {
+pub struct Clip<P = Pose> {
     pub name: &'static str,
     pub seconds: f64,
     /// The first is at 0 and the last at `seconds`.
-    pub frames: Vec<Pose>,
+    pub frames: Vec<P>,
     /// The ground speed at which the feet do not slide, in m/s.
     pub speed: Option<f64>,
     /// Names, with seconds from the start.
@@ -25,14 +25,16 @@ pub enum Ease {
     Slower,
 }
 
-impl Clip {
+impl<P> Clip<P> {
     /// Samples a function of the share of the clip that has passed.
-    pub fn sampled(name: &'static str, seconds: f64, pose: impl Fn(f64) -> Pose) -> Self {
+    pub fn sampled(name: &'static str, seconds: f64, pose: impl Fn(f64) -> P) -> Self {
         let steps = (seconds * FRAMES_PER_SECOND).round() as u32;
         let frames = (0..=steps).map(|step| pose(f64::from(step) / f64::from(steps))).collect();
         Self { name, seconds, frames, speed: None, events: &[] }
     }
+}
 
+impl Clip {
     /// Moves from standing through poses, each reached at its time in seconds.
     pub fn keyed(name: &'static str, keys: &[(f64, Ease, Pose)]) -> Self {
         let seconds = keys[keys.len() - 1].0;

@@ -5,11 +5,18 @@ use glam::{DVec3, dvec3};
 use crate::math::ramp;
 use crate::mesh::Mesh;
 
-pub struct Joint {
-    pub name: &'static str,
+pub struct Joint<Name = &'static str> {
+    pub name: Name,
     pub parent: Option<usize>,
     /// Where the joint rests, in model space.
     pub rest: DVec3,
+}
+
+impl<Name> Joint<Name> {
+    /// Where it rests, seen from its parent in `skeleton`.
+    pub fn offset(&self, skeleton: &[Self]) -> DVec3 {
+        self.rest - self.parent.map_or(DVec3::ZERO, |parent| skeleton[parent].rest)
+    }
 }
 
 pub const HIPS: usize = 0;
@@ -55,8 +62,7 @@ pub const JOINTS: [Joint; 16] = [
 
 /// Where a joint rests, seen from its parent.
 pub fn offset(index: usize) -> DVec3 {
-    let joint = &JOINTS[index];
-    joint.rest - joint.parent.map_or(DVec3::ZERO, |parent| JOINTS[parent].rest)
+    JOINTS[index].offset(&JOINTS)
 }
 
 /// Skins a part to a chain of joints by height, blending across each joint.

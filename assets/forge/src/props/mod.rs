@@ -1,16 +1,20 @@
 //! Things that figures hold, wear, fire or pick up. Each has its origin where it meets its socket,
 //! or at its centre if it has none. Things that stand in the level have theirs on the ground.
 
+mod banner;
 mod buggy;
 mod door;
 mod gear;
 mod guns;
+mod headgear;
 mod rifle;
 mod supplies;
 mod wildlife;
+mod wrench;
 
 use glam::dvec3;
 
+use crate::figures::onto_socket;
 use crate::glb::{Glb, Layout};
 use crate::mesh::Mesh;
 use crate::palette::*;
@@ -64,6 +68,35 @@ pub fn lift_belt() -> Vec<u8> {
 
 pub fn night_vision() -> Vec<u8> {
     export(Glb::matte(), "night_vision", gear::night_vision().shaded())
+}
+
+pub fn ranger_hood() -> Vec<u8> {
+    export(Glb::matte(), "ranger_hood", headgear::ranger_hood().shaded())
+}
+
+pub fn engineer_cap() -> Vec<u8> {
+    export(Glb::matte(), "engineer_cap", headgear::engineer_cap().shaded())
+}
+
+pub fn raider_mask() -> Vec<u8> {
+    export(Glb::matte(), "raider_mask", headgear::raider_mask().shaded())
+}
+
+pub fn sentry_visor() -> Vec<u8> {
+    export(Glb::matte(), "sentry_visor", headgear::sentry_visor().shaded())
+}
+
+pub fn grunt_helm() -> Vec<u8> {
+    export(Glb::matte(), "grunt_helm", headgear::grunt_helm().shaded())
+}
+
+pub fn wrench() -> Vec<u8> {
+    export(Glb::matte(), "wrench", wrench::mesh().shaded())
+}
+
+/// It is shaded while it stands upright, before it is turned to suit its socket.
+pub fn war_banner() -> Vec<u8> {
+    export(Glb::matte(), "war_banner", onto_socket("back", banner::mesh().shaded()))
 }
 
 pub fn door() -> Vec<u8> {

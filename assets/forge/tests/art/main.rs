@@ -2,9 +2,11 @@
 
 mod figures;
 mod files;
+mod gear;
 mod landmarks;
 mod model;
 mod props;
 mod reach;
 mod sounds;
+mod tower;
 mod valley;

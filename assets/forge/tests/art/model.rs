@@ -51,10 +51,12 @@ pub struct Figure {
 
 impl Figure {
     pub fn both() -> [Self; 2] {
-        ["humanoid", "fiend"].map(|name| {
-            let sheet = String::from_utf8(read(&format!("bodies/{name}.ron"))).unwrap();
-            Self { model: Model::load(between(&sheet, "model: \"", &['"'])), sheet }
-        })
+        ["humanoid", "fiend"].map(Self::load)
+    }
+
+    pub fn load(name: &str) -> Self {
+        let sheet = String::from_utf8(read(&format!("bodies/{name}.ron"))).unwrap();
+        Self { model: Model::load(between(&sheet, "model: \"", &['"'])), sheet }
     }
 
     /// A speed or an event time from the body file.

@@ -4,16 +4,17 @@ use std::collections::HashMap;
 
 use glam::{Vec3, vec3};
 
+use crate::gear::HEADGEAR;
 use crate::model::{Figure, Model, bounds};
 
 const GUNS: [&str; 3] = ["rifle", "shotgun", "grenade_launcher"];
 const SUPPLIES: [&str; 7] =
     ["health", "armor", "ammo", "nitro", "key_copper", "key_silver", "key_gold"];
-const EQUIPMENT: [&str; 5] =
-    ["shotgun", "grenade_launcher", "grenade", "lift_belt", "night_vision"];
+const EQUIPMENT: [&str; 7] =
+    ["shotgun", "grenade_launcher", "grenade", "lift_belt", "night_vision", "wrench", "war_banner"];
 const STANDING: [&str; 5] = ["door", "buggy", "flower_closed", "flower_open", "frog"];
 
-fn corners(name: &str) -> Vec<Vec3> {
+pub fn corners(name: &str) -> Vec<Vec3> {
     Model::load(&format!("models/{name}.glb")).triangles("").concat()
 }
 
@@ -86,7 +87,8 @@ fn supplies_are_of_one_size_and_spin_about_their_centre() {
 
 #[test]
 fn props_are_closed_solids_of_few_triangles() {
-    for name in SUPPLIES.into_iter().chain(EQUIPMENT).chain(STANDING) {
+    let headgear = HEADGEAR.map(|(name, _)| name);
+    for name in SUPPLIES.into_iter().chain(EQUIPMENT).chain(STANDING).chain(headgear) {
         let budget = if STANDING.contains(&name) { 900 } else { 600 };
         let corners = corners(name);
         let faces: &[[Vec3; 3]] = corners.as_chunks().0;
