@@ -188,7 +188,7 @@ fn bake(folder: &Path) -> Result<()> {
     {
         let level = Level::from_content(&content, id)?;
         let path = folder.join(Baked::path_for(&level));
-        fs::write(&path, Baked::bake(&content.rules, &level)?.to_bytes())
+        fs::write(&path, Baked::file_for(&content, &level)?)
             .with_context(|| format!("cannot write {}", path.display()))?;
         println!("{}", path.display());
     }

@@ -10,15 +10,11 @@ use rerecast::{Aabb3d, AreaType, BuildContoursFlags, Contour, HeightfieldBuilder
 use serde::{Deserialize, Serialize};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
+use super::size::{CELL, SizeClass};
 use crate::content::{Content, Ground, Hash, Rules};
 use crate::level::{Floor, Level};
 use crate::protocol;
 
-/// The size of a voxel, in metres.
-const CELL: Vec3 = Vec3::new(0.25, 0.1, 0.25);
-/// The room that a walker needs, in voxels.
-const RADIUS: u16 = 2;
-const HEIGHT: u16 = 22;
 /// In voxels of ground. Smaller islands are dropped, and smaller regions join a neighbour.
 const MIN_ISLAND: u16 = 64;
 const MIN_REGION: u16 = 400;
@@ -33,6 +29,18 @@ pub struct BakeError {
     why: String,
 }
 
+impl BakeError {
+    /// For a level whose mesh for a class that it needs is empty.
+    pub fn no_room(level: &Level, class: SizeClass) -> BakeError {
+        let (width, height) = (class.radius() * 2.0, class.height());
+        let why = format!(
+            "has no ground that is level and wide enough to walk on, for a body {width} m wide \
+             and {height:.1} m tall"
+        );
+        BakeError { level: level.name.clone(), why }
+    }
+}
+
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Baked {
     /// Of the level and the settings that it was baked from.
@@ -45,24 +53,31 @@ pub struct Baked {
 impl Baked {
     const MAX_BYTES: usize = 64 << 20;
 
-    /// Where the content keeps a level's mesh.
+    /// Where the content keeps a level's meshes.
     pub fn path_for(level: &Level) -> String {
         format!("levels/{}.nav", level.name)
     }
 
-    /// The mesh in the content, unless the level or the rules have changed since it was baked.
-    pub fn shipped(content: &Content, level: &Level) -> Option<Baked> {
-        let bytes = content.files.get(&Baked::path_for(level))?;
-        let (baked, _) = protocol::decode::<Baked, { Baked::MAX_BYTES }>(bytes).ok()?;
-        (baked.key == key(&content.rules, level) && !baked.triangles.is_empty()).then_some(baked)
+    /// What to keep there: a mesh for each class that the content uses.
+    pub fn file_for(content: &Content, level: &Level) -> Result<Vec<u8>, BakeError> {
+        let classes = SizeClass::used_by(content).into_iter();
+        let meshes = classes.map(|class| Baked::bake(&content.rules, level, class));
+        Ok(protocol::encode(&meshes.collect::<Result<Vec<_>, _>>()?))
     }
 
-    pub fn bake(rules: &Rules, level: &Level) -> Result<Baked, BakeError> {
+    /// The mesh in the content, unless the level or the rules have changed since it was baked.
+    pub fn shipped(content: &Content, level: &Level, class: SizeClass) -> Option<Baked> {
+        let bytes = content.files.get(&Baked::path_for(level))?;
+        let (meshes, _) = protocol::decode::<Vec<Baked>, { Baked::MAX_BYTES }>(bytes).ok()?;
+        meshes.into_iter().find(|baked| baked.key == key(&content.rules, level, class))
+    }
+
+    pub(super) fn bake(rules: &Rules, level: &Level, class: SizeClass) -> Result<Baked, BakeError> {
         let fail = |why: String| BakeError { level: level.name.clone(), why };
         let triangles = match level.plan.ground {
-            Ground::Flat(side) => square(side),
+            Ground::Flat(side) => square(side, class),
             Ground::Model(_) => {
-                let contours = outline(rules, level)
+                let contours = outline(rules, level, class)
                     .map_err(|error| fail(format!("cannot be given a navigation mesh: {error}")))?;
                 let mut regions = BTreeMap::<_, Vec<Contour>>::new();
                 for contour in contours {
@@ -71,14 +86,7 @@ impl Baked {
                 regions.values().flat_map(|contours| triangulate(contours)).collect()
             }
         };
-        if triangles.is_empty() {
-            return Err(fail("has no ground that is level and wide enough to walk on".into()));
-        }
-        Ok(Baked { key: key(rules, level), origin: level.geometry.bounds().0, triangles })
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        protocol::encode(self)
+        Ok(Baked { key: key(rules, level, class), origin: level.geometry.bounds().0, triangles })
     }
 
     pub(super) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
@@ -87,8 +95,8 @@ impl Baked {
     }
 }
 
-fn key(rules: &Rules, level: &Level) -> Hash {
-    let settings = (CELL, RADIUS, HEIGHT, MIN_ISLAND, MIN_REGION, MAX_ERROR, MAX_EDGE);
+fn key(rules: &Rules, level: &Level, class: SizeClass) -> Hash {
+    let settings = (CELL, class.radius, class.height, MIN_ISLAND, MIN_REGION, MAX_ERROR, MAX_EDGE);
     blake3::hash(&protocol::encode(&(
         level.hash,
         &level.plan.pools,
@@ -99,14 +107,21 @@ fn key(rules: &Rules, level: &Level) -> Hash {
     .into()
 }
 
-fn square(side: f32) -> Vec<[U16Vec3; 3]> {
-    let (low, high) = (RADIUS, (side / CELL.x) as u16 - RADIUS);
+fn square(side: f32, class: SizeClass) -> Vec<[U16Vec3; 3]> {
+    let (low, high) = (class.radius, ((side / CELL.x) as u16).saturating_sub(class.radius));
+    if low >= high {
+        return Vec::new();
+    }
     let corners = [(low, low), (high, low), (high, high), (low, high)];
     let [a, b, c, d] = corners.map(|(x, z)| U16Vec3::new(x, 0, z));
     vec![[a, b, c], [a, c, d]]
 }
 
-fn outline(rules: &Rules, level: &Level) -> Result<Vec<Contour>, Box<dyn std::error::Error>> {
+fn outline(
+    rules: &Rules,
+    level: &Level,
+    class: SizeClass,
+) -> Result<Vec<Contour>, Box<dyn std::error::Error>> {
     let mut mesh = TriMesh::default();
     for triangle in level.geometry.triangles() {
         let is_walkable =
@@ -128,9 +143,9 @@ fn outline(rules: &Rules, level: &Level) -> Result<Vec<Contour>, Box<dyn std::er
     let climb = (rules.step_height / CELL.y).round() as u16;
 
     let mut voxels = HeightfieldBuilder { aabb, cell_size: CELL.x, cell_height: CELL.y }.build()?;
-    voxels.populate_from_trimesh(mesh, HEIGHT, climb)?;
-    let mut ground = voxels.into_compact(HEIGHT, climb)?;
-    ground.erode_walkable_area(RADIUS);
+    voxels.populate_from_trimesh(mesh, class.height, climb)?;
+    let mut ground = voxels.into_compact(class.height, climb)?;
+    ground.erode_walkable_area(class.radius);
     ground.build_distance_field();
     ground.build_regions(0, MIN_ISLAND, MIN_REGION)?;
     Ok(ground.build_contours(MAX_ERROR, MAX_EDGE, BuildContoursFlags::default()).contours)

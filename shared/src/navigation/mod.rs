@@ -1,26 +1,34 @@
-//! The ground that monsters can walk on: a mesh of triangles that keeps clear of walls and cliffs.
+//! The ground that AI can walk on: a mesh of triangles that keeps clear of walls and cliffs.
 
 mod bake;
+mod corners;
+mod doorways;
+mod face;
 mod path;
+mod search;
+mod size;
 mod walk;
+mod zones;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use bake::{BakeError, Baked};
-pub use path::{Path, Search};
+use face::Face;
+pub use face::FaceId;
+pub use path::Path;
+pub use search::Search;
+pub use size::SizeClass;
 pub use walk::Stop;
+use zones::Zones;
 
-use crate::angle::lift;
 use crate::content::Content;
-use crate::level::{Cells, Floors, Lattice, Level};
+use crate::level::{Cells, Floors, Geometry, Lattice, Level};
 
 /// How far from the mesh a point may be and still find it, in metres.
 const REACH: f32 = 4.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FaceId(u32);
 
 /// A point on the mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,90 +38,76 @@ pub struct Place {
     pub point: Vec2,
 }
 
-/// Edge `i` runs from corner `i` to the next, with the inside on its left.
-struct Face {
-    corners: [Vec2; 3],
-    neighbours: [Option<FaceId>; 3],
-    /// Rough. [`Floors`] has the real ones.
-    heights: Vec3,
-    /// Faces that are joined share it.
-    island: u32,
-}
-
-impl Face {
-    fn edge(&self, index: usize) -> (Vec2, Vec2) {
-        (self.corners[index], self.corners[(index + 1) % 3])
-    }
-
-    fn area(&self) -> f32 {
-        let [a, b, c] = self.corners;
-        (b - a).perp_dot(c - a) / 2.0
-    }
-
-    /// Each corner's weight at a point. One is negative outside.
-    fn weights(&self, point: Vec2) -> Vec3 {
-        let [a, b, c] = self.corners.map(|corner| corner - point);
-        Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / (2.0 * self.area())
-    }
-
-    fn feet_at(&self, point: Vec2, floors: &Floors) -> Vec3 {
-        let rough = self.weights(point).dot(self.heights);
-        let heights = floors.at(point).map(|(_, height)| height);
-        let real = heights.min_by(|a, b| (a - rough).abs().total_cmp(&(b - rough).abs()));
-        lift(point, real.unwrap_or(rough))
-    }
-
-    /// The nearest point that is just inside.
-    fn nearest(&self, point: Vec2) -> Vec2 {
-        if self.weights(point).min_element() >= 0.0 {
-            return point;
-        }
-        let on_edges = [0, 1, 2].map(|index| {
-            let (a, b) = self.edge(index);
-            a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0))
-        });
-        let nearer = |a: Vec2, b: Vec2| if a.distance(point) < b.distance(point) { a } else { b };
-        let centre = self.corners.iter().sum::<Vec2>() / 3.0;
-        nearer(nearer(on_edges[0], on_edges[1]), on_edges[2]).move_towards(centre, 0.01)
-    }
-}
-
 pub struct NavMesh {
     faces: Vec<Face>,
+    /// For each face's corners, a number that the faces round that corner share.
+    vertices: Vec<[u32; 3]>,
+    zones: Zones,
     cells: Cells<FaceId>,
     /// The faces of the largest island, each with the area of those up to and including it.
     mainland: Vec<(FaceId, f32)>,
-    pub floors: Floors,
+    pub floors: Arc<Floors>,
 }
 
 impl NavMesh {
-    /// Takes the baked mesh from the content if that is current, and bakes one if not.
-    pub fn for_level(content: &Content, level: &Level) -> Result<NavMesh, BakeError> {
-        let baked = match Baked::shipped(content, level) {
+    /// Takes the baked mesh from the content if that is current, and bakes one if not. It is empty
+    /// if the level has no room for the class.
+    pub fn for_level(
+        content: &Content,
+        level: &Level,
+        class: SizeClass,
+        floors: Arc<Floors>,
+    ) -> Result<NavMesh, BakeError> {
+        let baked = match Baked::shipped(content, level, class) {
             Some(baked) => baked,
-            None => Baked::bake(&content.rules, level)?,
+            None => Baked::bake(&content.rules, level, class)?,
         };
-        let mut faces = join_faces(&baked);
-        let mainland = number_islands(&mut faces);
-        let (low, high) = level.geometry.bounds();
-        let (floors, main) = (Floors::new(&level.geometry), faces[mainland[0].0.0 as usize].island);
+        let faces = doorways::cut(baked.triangles().collect(), level, class.radius(), &floors);
+        Ok(NavMesh::new(faces, &level.geometry, floors))
+    }
+
+    /// A mesh of exactly these triangles, which are its floors too. They are joined where they
+    /// share a whole edge. `None` if none of them covers any ground.
+    pub fn from_triangles(triangles: &[[Vec3; 3]]) -> Option<NavMesh> {
+        let indices = (0..triangles.len() as u32).map(|nth| [0, 1, 2].map(|it| nth * 3 + it));
+        let geometry = Geometry::new(triangles.as_flattened().to_vec(), indices.collect())?;
+        let faces = triangles.iter().copied().map(Face::new).collect();
+        Some(NavMesh::new(faces, &geometry, Floors::new(&geometry).into()))
+            .filter(|mesh| !mesh.is_empty())
+    }
+
+    fn new(mut faces: Vec<Face>, geometry: &Geometry, floors: Arc<Floors>) -> NavMesh {
+        faces.retain(|face| face.area() > 0.0);
+        join_faces(&mut faces);
+        let (vertices, zones) = (corners::number(&mut faces), Zones::number(&mut faces));
+        let numbered = || faces.iter().enumerate().map(|(index, face)| (FaceId::new(index), face));
+        let mainland = numbered()
+            .filter(|(_, face)| zones.is_mainland(face.zone))
+            .scan(0.0, |area, (id, face)| {
+                *area += face.area();
+                Some((id, *area))
+            })
+            .collect();
         // The bake finds ground inside rocks and buildings too, where nobody is to be put.
         let is_open = |face: &Face| {
-            let centre = face.corners.iter().sum::<Vec2>() / 3.0;
-            face.island == main
-                || !level.geometry.buries(face.feet_at(centre, &floors) + Vec3::Y * 0.1)
+            zones.is_mainland(face.zone)
+                || !geometry.buries(face.feet_at(face.centre(), &floors) + Vec3::Y * 0.1)
         };
-        let areas = (0..).zip(&faces).filter(|(_, face)| is_open(face)).map(
-            |(index, Face { corners: [a, b, c], .. })| {
-                (FaceId(index), a.min(*b).min(*c), a.max(*b).max(*c))
-            },
+        let areas = numbered().filter(|(_, face)| is_open(face)).map(
+            |(id, Face { corners: [a, b, c], .. })| (id, a.min(*b).min(*c), a.max(*b).max(*c)),
         );
+        let (low, high) = geometry.bounds();
         let cells = Cells::of_areas(Lattice::new(low.xz(), high.xz(), REACH), areas);
-        Ok(NavMesh { faces, cells, mainland, floors })
+        NavMesh { faces, vertices, zones, cells, mainland, floors }
     }
 
     fn face(&self, id: FaceId) -> &Face {
-        &self.faces[id.0 as usize]
+        &self.faces[id.index()]
+    }
+
+    /// An empty mesh has no places, not even a random one.
+    pub fn is_empty(&self) -> bool {
+        self.faces.is_empty()
     }
 
     /// The nearest place to some feet, if the mesh comes within a few metres over the ground.
@@ -135,6 +129,14 @@ impl NavMesh {
         best.map(|(place, _)| place)
     }
 
+    /// Whether some feet are on the mesh itself, give or take `tolerance` in height.
+    pub fn bears(&self, feet: Vec3, tolerance: f32) -> bool {
+        self.cells.at(feet.xz()).iter().map(|id| self.face(*id)).any(|face| {
+            face.weights(feet.xz()).min_element() >= 0.0
+                && (face.feet_at(feet.xz(), &self.floors).y - feet.y).abs() <= tolerance
+        })
+    }
+
     /// The point on the level's own ground at a place.
     pub fn feet_at(&self, place: Place) -> Vec3 {
         self.face(place.face).feet_at(place.point, &self.floors)
@@ -152,64 +154,62 @@ impl NavMesh {
 
     /// Of the largest island, in m².
     pub fn area(&self) -> f32 {
-        self.mainland[self.mainland.len() - 1].1
+        self.mainland.last().map_or(0.0, |(_, area)| *area)
     }
 
+    /// Whether a way leads from one to the other with every door open.
     pub fn are_joined(&self, a: Place, b: Place) -> bool {
-        self.face(a.face).island == self.face(b.face).island
+        self.zones.are_joined(self.face(a.face).zone, self.face(b.face).zone)
     }
 
     pub fn is_on_mainland(&self, place: Place) -> bool {
-        self.face(place.face).island == self.face(self.mainland[0].0).island
+        self.zones.is_mainland(self.face(place.face).zone)
+    }
+
+    /// The edges that come within `radius` over the ground, once each, with their ends on the
+    /// ground, and whether each is a boundary of the mesh.
+    pub fn edges_around(
+        &self,
+        point: Vec3,
+        radius: f32,
+    ) -> impl Iterator<Item = ([Vec3; 2], bool)> {
+        let mut near: Vec<FaceId> = self.cells.around(point.xz(), radius).copied().collect();
+        near.sort_unstable_by_key(|id| id.index());
+        near.dedup();
+        let edges = near.into_iter().flat_map(|id| [0, 1, 2].map(|edge| (id, edge)));
+        edges.filter_map(move |(id, edge)| {
+            let (face, point) = (self.face(id), point.xz());
+            let ((a, b), neighbour) = (face.edge(edge), face.neighbours[edge]);
+            let share = ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
+            let is_shown = neighbour.is_none_or(|other| id.index() < other.index())
+                && a.lerp(b, share).distance(point) <= radius;
+            is_shown
+                .then(|| ([a, b].map(|end| face.feet_at(end, &self.floors)), neighbour.is_none()))
+        })
     }
 }
 
 /// Two faces are neighbours if they share an edge over the ground, at about the same height.
-fn join_faces(baked: &Baked) -> Vec<Face> {
+fn join_faces(faces: &mut [Face]) {
     const SAME_STOREY: f32 = 1.0;
-    let mut faces: Vec<Face> = Vec::new();
     let mut open_edges: HashMap<[u32; 4], Vec<(usize, usize)>> = HashMap::new();
-    for corners in baked.triangles() {
-        let (id, heights) = (faces.len(), Vec3::from(corners.map(|corner| corner.y)));
-        let mut face =
-            Face { corners: corners.map(Vec3::xz), neighbours: [None; 3], heights, island: 0 };
-        for edge in 0..3 {
-            let key = |a: Vec2, b: Vec2| [a.x, a.y, b.x, b.y].map(f32::to_bits);
-            let (a, b) = face.edge(edge);
-            let meets = |(other, its_edge): &(usize, usize)| {
-                (faces[*other].heights[(its_edge + 1) % 3] - heights[edge]).abs() < SAME_STOREY
-            };
-            let facing = open_edges.get_mut(&key(b, a));
-            match facing.and_then(|edges| Some(edges.swap_remove(edges.iter().position(meets)?))) {
-                Some((other, its_edge)) => {
-                    faces[other].neighbours[its_edge] = Some(FaceId(id as u32));
-                    face.neighbours[edge] = Some(FaceId(other as u32));
+    // Adding zero gives both zeros the same bits.
+    let key = |a: Vec2, b: Vec2| [a.x, a.y, b.x, b.y].map(|it| (it + 0.0).to_bits());
+    for (id, edge) in (0..faces.len()).flat_map(|id| [(id, 0), (id, 1), (id, 2)]) {
+        let (a, b) = faces[id].edge(edge);
+        let meets = |(other, twin): &(usize, usize)| {
+            (faces[*other].heights[(twin + 1) % 3] - faces[id].heights[edge]).abs() < SAME_STOREY
+        };
+        let facing = open_edges.get_mut(&key(b, a));
+        match facing.and_then(|edges| Some(edges.swap_remove(edges.iter().position(meets)?))) {
+            Some((other, twin)) => {
+                let door = faces[id].doors[edge].or(faces[other].doors[twin]);
+                for (this, edge, that, twin) in [(id, edge, other, twin), (other, twin, id, edge)] {
+                    faces[this].neighbours[edge] = Some(FaceId::new(that));
+                    (faces[this].twins[edge], faces[this].doors[edge]) = (twin as u8, door);
                 }
-                None => open_edges.entry(key(a, b)).or_default().push((id, edge)),
             }
-        }
-        faces.push(face);
-    }
-    faces
-}
-
-/// Returns the largest island, with its running area.
-fn number_islands(faces: &mut [Face]) -> Vec<(FaceId, f32)> {
-    let mut largest: Vec<(FaceId, f32)> = Vec::new();
-    for first in 0..faces.len() {
-        let (mut island, mut area, mut open) = (Vec::new(), 0.0, vec![FaceId(first as u32)]);
-        while let Some(id) = open.pop() {
-            let face = &mut faces[id.0 as usize];
-            if face.island == 0 {
-                face.island = first as u32 + 1;
-                area += face.area();
-                island.push((id, area));
-                open.extend(face.neighbours.iter().flatten());
-            }
-        }
-        if largest.last().is_none_or(|(_, most)| area > *most) {
-            largest = island;
+            None => open_edges.entry(key(a, b)).or_default().push((id, edge)),
         }
     }
-    largest
 }

@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 
-use super::{Face, NavMesh, Place};
+use super::{Face, FaceId, NavMesh, Place};
+use crate::level::OpenDoors;
 
 /// How far from a wall a move ends, in metres. Well above rounding.
 const CLEARANCE: f32 = 2e-3;
 /// Bounds the work of one move.
-const MAX_FACES: usize = 256;
+const MAX_FACES: usize = 4096;
 
 /// Where a straight move ends.
 #[derive(Clone, Copy, Debug)]
@@ -42,13 +43,36 @@ impl NavMesh {
 
     /// Goes straight, as far as the first wall.
     pub fn cast(&self, from: Place, step: Vec2) -> Stop {
+        self.trace(from, step, |face, edge| face.neighbours[edge])
+    }
+
+    /// Goes straight, as far as the first wall or the first door that is not open.
+    pub fn cast_through(&self, from: Place, step: Vec2, open: OpenDoors) -> Stop {
+        self.trace(from, step, |face, edge| face.beyond(edge, open))
+    }
+
+    /// Whether a straight line leads from one place to another, and not to a storey over or under it.
+    pub fn sees(&self, from: Place, to: Place, open: OpenDoors) -> bool {
+        let Stop { place, wall } = self.cast_through(from, to.point - from.point, open);
+        let height = |face| self.face(face).weights(to.point).dot(self.face(face).heights);
+        wall.is_none()
+            && (place.face == to.face || (height(place.face) - height(to.face)).abs() < 1.0)
+    }
+
+    #[inline(always)]
+    fn trace(
+        &self,
+        from: Place,
+        step: Vec2,
+        beyond: impl Fn(&Face, usize) -> Option<FaceId>,
+    ) -> Stop {
         let mut face = from.face;
         for _ in 0..MAX_FACES {
             let (edge, share) = self.face(face).exit(from.point, step);
             if share >= 1.0 {
                 return Stop { place: Place { face, point: from.point + step }, wall: None };
             }
-            let Some(next) = self.face(face).neighbours[edge] else {
+            let Some(next) = beyond(self.face(face), edge) else {
                 let (a, b) = self.face(face).edge(edge);
                 let wall = (b - a).normalize();
                 let point = from.point + step * share.max(0.0) + wall.perp() * CLEARANCE;

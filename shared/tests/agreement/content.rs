@@ -1,6 +1,6 @@
 use ravelin_shared::content::{Content, Files};
 use ravelin_shared::level::Level;
-use ravelin_shared::navigation::Baked;
+use ravelin_shared::navigation::{Baked, SizeClass};
 
 fn text_of(path: &str) -> String {
     String::from_utf8(Files::embedded().get(path).unwrap().to_vec()).unwrap()
@@ -29,10 +29,17 @@ fn the_valley_ships_with_a_current_navigation_mesh() {
     let content = Content::embedded().unwrap();
     let level = Level::from_content(&content, "valley").unwrap();
 
-    assert!(Baked::shipped(&content, &level).is_some(), "run `ravelin-server bake assets`");
+    for class in SizeClass::used_by(&content) {
+        assert!(
+            Baked::shipped(&content, &level, class).is_some(),
+            "run `ravelin-server bake assets`"
+        );
+    }
 
     let steeper = Files::embedded().with("rules.ron", text_of("rules.ron").replace("45.0", "50.0"));
-    assert!(Baked::shipped(&Content::load(steeper).unwrap(), &level).is_none());
+    assert!(
+        Baked::shipped(&Content::load(steeper).unwrap(), &level, SizeClass::STANDARD).is_none()
+    );
 }
 
 #[test]
