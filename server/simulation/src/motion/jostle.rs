@@ -1,14 +1,16 @@
-//! Pushes overlapping characters apart.
+//! Pushes overlapping characters apart, and turns a walker aside from those in its way.
 
 use bevy_ecs::prelude::*;
 use glam::{Vec2, Vec3Swizzles};
 use ravelin_shared::angle::Yaw;
-use ravelin_shared::command::Command;
 use ravelin_shared::content::Side;
+use ravelin_shared::hull::Hull;
+use ravelin_shared::ids::ActorId;
 use ravelin_shared::time::Ticks;
 
 use super::Walker;
-use crate::actors::{Body, Dead, Figure, Orders};
+use super::swerve::Swerve;
+use crate::actors::{Actors, Body, Dead, Figure};
 use crate::crowd::{Crowd, Member};
 use crate::{Now, Stage};
 
@@ -21,62 +23,118 @@ const STIFFNESS: f32 = 10.0;
 const MAX_SPEED: f32 = 4.0;
 /// Bodies that overlap by less, in metres, are at rest.
 const SLACK: f32 = 0.01;
+/// A walker feels a body across this gap, in metres.
+const FEELERS: f32 = 0.1;
 /// Bounds the work in a heap of bodies.
 const MAX_CONTACTS: usize = 12;
-
-/// A walker stops when the one that it walks at pushes back this hard, in m/s.
-const BRAKING: f32 = 1.0;
 
 #[derive(Component, Clone, Copy, Default, PartialEq)]
 pub struct Pushed {
     /// The speed that other bodies impose, in m/s.
     pub speed: Vec2,
-    /// How much of its own speed a walker loses to those ahead, from 0 to 1. Without this, the back
-    /// of a crowd would press the front into one spot.
-    pub hindrance: f32,
+    pub(super) swerve: Swerve,
+}
+
+/// Another body that touches, or nearly does.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Contact {
+    pub id: ActorId,
+    /// The direction from it.
+    pub away: Vec2,
+    /// In metres. Negative across a gap.
+    pub overlap: f32,
 }
 
 pub fn push_apart(
-    (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
-    mut characters: Query<(&Figure, &Body, &Orders, &mut Pushed, Has<Walker>), Without<Dead>>,
+    (stage, now, crowd, actors): (Res<Stage>, Res<Now>, Res<Crowd>, Res<Actors>),
+    mut characters: Query<(&Figure, &Body, &mut Pushed, Option<&Walker>), Without<Dead>>,
+    walkers: Query<&Walker>,
 ) {
-    characters.par_iter_mut().for_each(|(figure, body, orders, mut pushed, is_walker)| {
-        let is_turn = |period| now.0.is_turn_of(figure.id.index(), period);
-        if is_walker && !(is_turn(PERIOD) && (pushed.speed != Vec2::ZERO || is_turn(IDLE_PERIOD))) {
-            return;
+    let (stage, crowd, now) = (&*stage, &*crowd, now.0);
+    let walker_of = |id| actors.entity(id).and_then(|entity| walkers.get(entity).ok());
+    characters.par_iter_mut().for_each(|(figure, body, mut pushed, walker)| {
+        let is_turn = |period| now.is_turn_of(figure.id.index(), period);
+        if walker.is_none() || (is_turn(PERIOD) && (is_turn(IDLE_PERIOD) || pushed.is_jostled())) {
+            pushed.bypass_change_detection().renew(
+                (figure, body, walker),
+                stage,
+                crowd,
+                &walker_of,
+            );
         }
-        let kind = &stage.content[figure.kind];
-        let this = Member { id: figure.id, hull: body.hull(figure, &stage.content) };
-        // What no blow can move, no enemy can shove aside.
-        let sides = if kind.knockback == 0.0 { &[kind.side][..] } else { &Side::BOTH };
-        *pushed = total_push(&this, &orders.0, sides, &crowd);
-        pushed.speed = pushed.speed.clamp_length_max(MAX_SPEED);
     });
 }
 
-fn total_push(this: &Member, command: &Command, sides: &[Side], crowd: &Crowd) -> Pushed {
-    let (mut total, mut contacts, mut heading) = (Pushed::default(), 0, None);
-    for side in sides {
-        for row in crowd.rows_around(*side, this.hull.feet, this.hull.radius) {
-            for push in row.iter().filter_map(|other| push(this, other)) {
-                let against = -push.dot(*heading.get_or_insert_with(|| command.heading()));
-                total.hindrance = total.hindrance.max(against / BRAKING).min(1.0);
-                (total.speed, contacts) = (total.speed + push, contacts + 1);
-                if contacts == MAX_CONTACTS {
-                    return total;
+impl Pushed {
+    fn is_jostled(&self) -> bool {
+        self.speed != Vec2::ZERO || self.swerve.is_hindered()
+    }
+
+    #[inline(never)]
+    fn renew<'a>(
+        &mut self,
+        (figure, body, walker): (&Figure, &Body, Option<&Walker>),
+        stage: &Stage,
+        crowd: &Crowd,
+        walker_of: &impl Fn(ActorId) -> Option<&'a Walker>,
+    ) {
+        let kind = &stage.content[figure.kind];
+        let this = Member { id: figure.id, hull: Hull::of(kind, body.0.position, body.0.crouched) };
+        // What no blow can move, no enemy can shove aside.
+        let sides = if kind.knockback == 0.0 { &[kind.side][..] } else { &Side::BOTH };
+        let mut contacts = None;
+        let contacts = feel(&this, sides, crowd, &mut contacts);
+        if contacts.is_empty() {
+            *self = Pushed { speed: Vec2::ZERO, swerve: self.swerve.faded() };
+            return;
+        }
+        let (mut push, mut touching) = (Vec2::ZERO, 0.0_f32);
+        for contact in contacts.iter().filter(|it| it.overlap > SLACK) {
+            (push, touching) = (push + contact.away * contact.overlap, touching + 1.0);
+        }
+        // Pushes from many sides at once would overshoot, and set a crowd shaking.
+        let mut speed = push * STIFFNESS * (3.0 / (touching + 1.0)).min(1.0);
+        match walker.filter(|it| it.wish() != Vec2::ZERO) {
+            Some(walker) => {
+                let is_open = |step| stage.mesh_for(kind).cast(walker.place, step).wall.is_none();
+                self.swerve = self.swerve.next(walker.wish(), contacts, walker_of, is_open);
+                speed = self.swerve.brace(walker.wish(), speed);
+            }
+            None => self.swerve = self.swerve.faded(),
+        }
+        self.speed = speed.clamp_length_max(MAX_SPEED);
+    }
+}
+
+/// Most walkers feel nobody, so the room for contacts is only made at the first.
+#[inline(always)]
+fn feel<'a>(
+    this: &Member,
+    sides: &[Side],
+    crowd: &Crowd,
+    room: &'a mut Option<[Contact; MAX_CONTACTS]>,
+) -> &'a [Contact] {
+    let mut count = 0;
+    'all: for side in sides {
+        for row in crowd.rows_around(*side, this.hull.feet, this.hull.radius + FEELERS) {
+            for contact in row.iter().filter_map(|other| contact(this, other)) {
+                room.get_or_insert_default()[count] = contact;
+                count += 1;
+                if count == MAX_CONTACTS {
+                    break 'all;
                 }
             }
         }
     }
-    total
+    room.as_ref().map_or(&[], |contacts| &contacts[..count])
 }
 
 #[inline(always)]
-fn push(this: &Member, other: &Member) -> Option<Vec2> {
+fn contact(this: &Member, other: &Member) -> Option<Contact> {
     let (offset, reach) = (this.hull.feet - other.hull.feet, this.hull.radius + other.hull.radius);
-    let overlaps = offset.xz().length_squared() < (reach - SLACK) * (reach - SLACK)
+    let is_near = offset.xz().length_squared() < (reach + FEELERS) * (reach + FEELERS)
         && (-this.hull.height..other.hull.height).contains(&offset.y);
-    if !overlaps || this.id == other.id {
+    if !is_near || this.id == other.id {
         return None;
     }
     // Two in the very same spot part along a line that both work out from their ids.
@@ -85,5 +143,5 @@ fn push(this: &Member, other: &Member) -> Option<Vec2> {
             Yaw(((this.id.index() + other.id.index()) as u16).wrapping_mul(40_503)).forward();
         if this.id < other.id { line } else { -line }
     });
-    Some(away * (reach - offset.xz().length()) * STIFFNESS)
+    Some(Contact { id: other.id, away, overlap: reach - offset.xz().length() })
 }

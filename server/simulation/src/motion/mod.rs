@@ -2,6 +2,7 @@
 
 mod free;
 mod jostle;
+mod swerve;
 mod walk;
 
 use bevy_ecs::prelude::*;

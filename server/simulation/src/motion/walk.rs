@@ -4,8 +4,8 @@
 //! on most ticks moving is one addition.
 
 use bevy_ecs::prelude::*;
-use glam::{I8Vec2, Vec2, Vec3, Vec3Swizzles};
-use ravelin_shared::angle::{Yaw, lift};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use ravelin_shared::angle::lift;
 use ravelin_shared::command::{Buttons, Command};
 use ravelin_shared::content::Character;
 use ravelin_shared::movement::Motion;
@@ -19,6 +19,8 @@ use crate::travel::Route;
 
 /// The furthest that it goes without a look at the floor, in metres. A stair may lie on that floor.
 const MAX_COAST: f32 = 0.5;
+/// Within this gap from a door, in metres, every step is checked against it.
+const DOOR_MARGIN: f32 = 0.1;
 
 #[derive(Component)]
 #[require(Route)]
@@ -27,12 +29,35 @@ pub struct Walker {
     /// Multiplies its speed.
     pub boost: f32,
     /// What the step was worked out from.
-    intent: (I8Vec2, Yaw, Buttons, f32, Pushed),
+    intent: Intent,
+    /// The velocity that it would have alone.
+    wish: Vec2,
     step: Vec3,
     /// How many more times the step can be taken on this floor, and on this face.
     coast: u8,
     on_face: u8,
 }
+
+/// The bits of the command's movement, yaw and gait, of the boost and the swerve, and of the push.
+/// Every walker compares them on every tick, which is quickest in whole words.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Intent([u64; 3]);
+
+impl Intent {
+    #[inline]
+    fn of(command: &Command, boost: f32, pushed: &Pushed) -> Intent {
+        let gait = command.buttons.0 & (Buttons::SPRINT.0 | Buttons::CROUCH.0);
+        let movement = u16::from_le_bytes(command.movement.to_array().map(i8::cast_unsigned));
+        let word = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
+        Intent([
+            word(u32::from(movement) | u32::from(command.yaw.0) << 16, gait.into()),
+            word(boost.to_bits(), pushed.swerve.effect().into()),
+            word(pushed.speed.x.to_bits(), pushed.speed.y.to_bits()),
+        ])
+    }
+}
+
+const _: () = assert!(size_of::<Walker>() <= 64);
 
 impl Walker {
     pub fn at(place: Place) -> Walker {
@@ -40,10 +65,30 @@ impl Walker {
             place,
             boost: 1.0,
             intent: Default::default(),
+            wish: Vec2::ZERO,
             step: Vec3::ZERO,
             coast: 0,
             on_face: 0,
         }
+    }
+
+    pub(super) fn wish(&self) -> Vec2 {
+        self.wish
+    }
+
+    pub(super) fn velocity(&self) -> Vec2 {
+        self.step.xz() / TICK_SECONDS
+    }
+
+    /// Working out a heading takes a sine, and most new steps keep the old one.
+    fn heed(&mut self, intent: Intent, command: &Command, kind: &Character) {
+        let [old, new] = [self.intent, intent].map(|Intent(words)| (words[0], words[1] as u32));
+        if old != new {
+            let is_crouched = command.buttons.has(Buttons::CROUCH);
+            self.wish =
+                command.heading() * kind.speed_with(command.buttons, is_crouched) * self.boost;
+        }
+        self.intent = intent;
     }
 
     #[inline(never)]
@@ -56,28 +101,29 @@ impl Walker {
         stage: &Stage,
     ) {
         motion.crouched = command.buttons.has(Buttons::CROUCH);
-        let pace = kind.speed_with(command.buttons, motion.crouched) * self.boost;
-        let speed = command.heading() * pace * (1.0 - push.hindrance) + push.speed;
+        self.heed(Intent::of(command, self.boost, &push), command, kind);
+        let speed = push.swerve.steer(self.wish) + push.speed;
         let knockback = motion.take_knockback();
         let (from, travel) = (self.place.point, (speed + knockback) * TICK_SECONDS);
+        let mesh = stage.mesh_for(kind);
+        // Any door may have closed by the time that it is reached.
+        let doors = stage.level.plan.doors.iter().map(|door| door.distance_to(motion.position));
+        let room = doors.fold(f32::INFINITY, f32::min) - kind.radius - DOOR_MARGIN;
+        let steps = mesh.steps_within(self.place, travel).min(room / travel.length());
+        if steps >= 1.0 {
+            self.place.point += travel;
+            self.on_face = if knockback == Vec2::ZERO { (steps - 1.0) as u8 } else { 0 };
+            return self.find_floor(motion, speed, stage);
+        }
+
         let allowed = stage
             .solids()
             .closed_doors()
             .fold(travel, |step, door| door.limit(motion.position, step, kind.radius));
-        self.place = stage.mesh.slide(self.place, allowed);
-
+        self.place = mesh.slide(self.place, allowed);
         let (point, went_straight) = (self.place.point, self.place.point == from + travel);
         let speed = if went_straight { speed } else { (point - from) / TICK_SECONDS };
-        let steps = stage.mesh.steps_within(self.place, speed * TICK_SECONDS);
-        // Any door may have closed by the time that it is reached.
-        let doors = stage
-            .level
-            .plan
-            .doors
-            .iter()
-            .map(|door| door.distance_to(motion.position) - kind.radius - 0.1);
-        let steps =
-            doors.fold(steps, |steps, room| steps.min(room / (speed * TICK_SECONDS).length()));
+        let steps = mesh.steps_within(self.place, travel).min(room / travel.length() - 1.0);
         self.on_face = if went_straight && knockback == Vec2::ZERO { steps as u8 } else { 0 };
         self.find_floor(motion, speed, stage);
     }
@@ -104,16 +150,8 @@ pub fn walk(
     walkers.par_iter_mut().for_each(|(figure, Orders(command), pushed, mut walker, mut body)| {
         let (walker, motion) =
             (walker.bypass_change_detection(), &mut body.bypass_change_detection().0);
-        let gait = Buttons::SPRINT | Buttons::CROUCH;
-        let intent = (
-            command.movement,
-            command.yaw,
-            Buttons(command.buttons.0 & gait.0),
-            walker.boost,
-            *pushed,
-        );
+        let intent = Intent::of(command, walker.boost, pushed);
         if walker.on_face == 0 || walker.intent != intent || motion.knockback != Vec2::ZERO {
-            walker.intent = intent;
             return walker.stride(motion, command, *pushed, &stage.content[figure.kind], &stage);
         }
         walker.on_face -= 1;
