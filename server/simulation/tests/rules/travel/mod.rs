@@ -1,0 +1,6 @@
+mod crowds;
+mod doors;
+mod hunt;
+mod paths;
+mod sizes;
+mod trips;
