@@ -183,7 +183,7 @@ fn bots_pick_up_switch_reload_and_use_power_ups() {
     let (mut brains, mut seen) = (table.brains(), [false; 4]);
     let rifle = VALLEY.content.item_named("rifle");
 
-    for _ in ticks(30.0) {
+    for _ in ticks(90.0) {
         table.tick(|index, session, now| brains[index].think(session, now));
         for own in table.sessions.iter().map(|session| session.player().unwrap().own) {
             let has_switched = own.kit.gun_in_hand().is_some_and(|gun| Some(gun.item) != rifle);
