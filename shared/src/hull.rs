@@ -8,7 +8,7 @@ use rapier3d::parry::shape::{Capsule, Cuboid};
 use crate::content::Character;
 use crate::sweep::sweep;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hull {
     pub feet: Vec3,
     pub radius: f32,
@@ -16,12 +16,19 @@ pub struct Hull {
 }
 
 impl Hull {
+    /// As a share of the height.
+    pub const EYES: f32 = 0.9;
+
     pub fn of(character: &Character, feet: Vec3, crouched: bool) -> Hull {
         Hull { feet, radius: character.radius, height: character.height_when(crouched) }
     }
 
     pub fn middle(&self) -> Vec3 {
         self.feet + Vec3::Y * (self.height / 2.0)
+    }
+
+    pub fn eyes(&self) -> Vec3 {
+        self.feet + Vec3::Y * self.height * Hull::EYES
     }
 
     /// Between the two surfaces. Negative if they overlap.

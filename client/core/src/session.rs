@@ -15,7 +15,7 @@ use ravelin_shared::kit::Deed;
 use ravelin_shared::level::{Level, Solids};
 use ravelin_shared::protocol::Malformed;
 use ravelin_shared::protocol::commands::{Commands, MAX_COMMANDS};
-use ravelin_shared::protocol::ledger::{Ledger, Slot};
+use ravelin_shared::protocol::ledger::{Change, Ledger, Slot, Table};
 use ravelin_shared::protocol::snapshot::{Header, read_changes};
 use ravelin_shared::time::{Moment, TICK, Tick};
 
@@ -79,7 +79,9 @@ pub struct Session {
 
 struct Game {
     newest: Tick,
-    ledger: Ledger,
+    ledger: Ledger<Change>,
+    /// The effect of every snapshot that arrived, up to the ledger's base.
+    settled: Table,
     clock: DrawClock,
     scene: Scene,
     prediction: Prediction,
@@ -146,8 +148,8 @@ impl Session {
         }
         let gravity = self.content.rules.gravity;
         let game = self.game.get_or_insert_with(|| Game::new(&header, gravity));
-        game.ledger.settle(header.base(), |_, _| true);
-        let changes = read_changes(changes, &header, game.ledger.settled(), gravity)?;
+        game.ledger.settle(header.base(), |_, changes| game.settled.apply(changes));
+        let changes = read_changes(changes, &header, &game.settled, gravity)?;
         if changes
             .iter()
             .filter_map(|change| change.track)
@@ -244,6 +246,7 @@ impl Game {
         Game {
             newest: header.tick,
             ledger: Ledger::new(header.base()),
+            settled: Table::default(),
             clock: DrawClock::new(header.tick),
             scene: Scene::new(header.tick, gravity),
             prediction: Prediction::new(header),

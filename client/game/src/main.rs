@@ -12,6 +12,7 @@ mod palette;
 mod player;
 mod quality;
 mod screenshot;
+mod sketch;
 mod sound;
 mod tracers;
 mod window;
@@ -93,7 +94,7 @@ fn play(cli: Cli) -> Result<AppExit> {
     // The pools are process-wide, and a server or a session would size them for itself alone.
     TaskPoolOptions::default().create_default_pools();
 
-    let (address, known, _server) = match cli.server {
+    let (address, known, server) = match cli.server {
         Some(address) => (address, KnownServers::in_folder(&cli.data), None),
         None => {
             let server = host(cli.hosting)?;
@@ -118,7 +119,11 @@ fn play(cli: Cli) -> Result<AppExit> {
         tracers::plugin,
         hud::plugin,
         sound::plugin,
+        sketch::plugin,
     ));
+    if let Some(server) = &server {
+        app.insert_resource(sketch::Sketch(server.sketcher()));
+    }
     if let Some(destination) = destination {
         app.insert_resource(destination).add_plugins(screenshot::plugin);
     }

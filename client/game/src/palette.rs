@@ -82,3 +82,18 @@ pub const CURTAIN: Color = Color::srgb(0.07, 0.08, 0.1);
 pub const HEALTH: Color = Color::srgb(0.87, 0.29, 0.21);
 pub const ARMOR: Color = Color::srgb(0.3, 0.6, 0.8);
 pub const BLOOD: Color = Color::srgb(0.7, 0.05, 0.03);
+
+/// The lines that show what AI is up to.
+pub mod sketch {
+    use super::Color;
+
+    pub const MESH: Color = Color::srgba(0.1, 0.35, 0.9, 0.35);
+    pub const MESH_EDGE: Color = Color::srgb(0.05, 0.2, 0.9);
+    pub const LANDMARK: Color = Color::srgb(0.85, 0.2, 0.9);
+    pub const SIGHT: Color = Color::srgb(1.0, 0.9, 0.1);
+    pub const HARM: Color = Color::srgb(1.0, 0.1, 0.1);
+    pub const PLAN: Color = Color::WHITE;
+    /// From the worst to the best.
+    pub const SCORES: [Color; 2] = [Color::srgb(1.0, 0.45, 0.0), Color::srgb(0.0, 1.0, 0.7)];
+    pub const DROPPED: Color = Color::BLACK;
+}

@@ -18,6 +18,7 @@ use crate::game::{Game, Setup};
 use crate::key::Key;
 use crate::level::open_arena;
 use crate::services::{Errand, Services};
+use crate::sketcher::Sketcher;
 use crate::status::{Status, TickTimes};
 
 /// A server that is further behind than this gives up on the lost time.
@@ -41,6 +42,7 @@ pub struct Running {
     pub address: SocketAddr,
     pub admin: Option<SocketAddr>,
     pub fingerprint: Fingerprint,
+    errands: mpsc::WeakSender<Errand>,
     stop: Option<oneshot::Sender<()>>,
     threads: Vec<JoinHandle<()>>,
 }
@@ -59,10 +61,18 @@ pub fn start(settings: Settings) -> Result<Running> {
     let arena = open_arena(Content::embedded()?, &level)?;
     let game = Game::new(arena.clone(), &setup, Box::new(Udp::serve(socket)?));
     let (errands, inbox) = mpsc::channel(256);
+    let weak = errands.downgrade();
     let (stop, services) = Services { door, office, tls, arena, errands }.spawn()?;
     let ticker =
         thread::Builder::new().name("tick".into()).spawn(move || run_ticks(game, inbox, &name))?;
-    Ok(Running { address, admin, fingerprint, stop: Some(stop), threads: vec![services, ticker] })
+    Ok(Running {
+        address,
+        admin,
+        fingerprint,
+        errands: weak,
+        stop: Some(stop),
+        threads: vec![services, ticker],
+    })
 }
 
 fn bind_both(address: SocketAddr) -> io::Result<(TcpListener, UdpSocket)> {
@@ -99,6 +109,9 @@ fn run_ticks(mut game: Game, mut inbox: mpsc::Receiver<Errand>, name: &str) {
             match inbox.try_recv() {
                 Ok(Errand::Admit(player, reply)) => drop(reply.send(game.admit(player))),
                 Ok(Errand::Truth(reply)) => drop(reply.send(game.truth())),
+                Ok(Errand::Sketch(centre, reply)) => {
+                    drop(reply.send(game.simulation.sketch(centre)))
+                }
                 Ok(Errand::Status(reply)) => {
                     let (census, (tick_ms_mean, tick_ms_p99)) = (game.census(), times.summary());
                     drop(reply.send(Status {
@@ -120,6 +133,10 @@ fn run_ticks(mut game: Game, mut inbox: mpsc::Receiver<Errand>, name: &str) {
 }
 
 impl Running {
+    pub fn sketcher(&self) -> Sketcher {
+        Sketcher::new(self.errands.clone())
+    }
+
     /// False only after a fault in the server itself.
     pub fn is_ticking(&self) -> bool {
         !self.threads.iter().any(JoinHandle::is_finished)

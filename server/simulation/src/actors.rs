@@ -1,6 +1,6 @@
 //! Ids, and what every character has.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use bevy_ecs::prelude::*;
 use ravelin_shared::command::Command;
@@ -8,12 +8,39 @@ use ravelin_shared::content::Content;
 use ravelin_shared::hull::Hull;
 use ravelin_shared::ids::{ActorId, CharacterId};
 use ravelin_shared::movement::Motion;
-use ravelin_shared::time::Tick;
+use ravelin_shared::time::{Tick, Ticks};
+
+use crate::Now;
 
 #[derive(Component, Clone, Copy)]
 pub struct Figure {
     pub id: ActorId,
     pub kind: CharacterId,
+    turn: u8,
+}
+
+impl Figure {
+    /// Every period of work that goes by turns divides this.
+    const TURNS: usize = 6;
+
+    pub fn new(id: ActorId, kind: CharacterId) -> Figure {
+        Figure { id, kind, turn: (id.index() % Figure::TURNS) as u8 }
+    }
+
+    /// Spreads work that is not done on every tick.
+    pub fn turn(&self) -> usize {
+        self.turn.into()
+    }
+}
+
+/// Gives neighbours in memory the same turn, so that a tick's share of a horde is read in runs that
+/// the processor fetches ahead. Deaths shuffle the rows, so this is done again every second.
+pub fn deal_turns(now: Res<Now>, mut figures: Query<&mut Figure, Without<Dead>>) {
+    const RUN: usize = 128;
+    if now.0.is_turn_of(0, Ticks(60)) && figures.iter().len() > RUN * Figure::TURNS {
+        let rows = figures.iter_mut().enumerate();
+        rows.for_each(|(row, mut figure)| figure.turn = (row / RUN % Figure::TURNS) as u8);
+    }
 }
 
 /// Counts characters and items from 1 in the order of their spawning.
@@ -30,7 +57,7 @@ impl Body {
 }
 
 /// The command in force.
-#[derive(Component)]
+#[derive(Component, PartialEq)]
 pub struct Orders(pub Command);
 
 #[derive(Component)]
@@ -44,6 +71,8 @@ pub struct Actors {
     by_index: Vec<(ActorId, Option<Entity>)>,
     /// Longest free first, so that an id comes round again as late as can be.
     free: VecDeque<usize>,
+    /// The indices that have been released since anyone last asked.
+    released: BTreeSet<usize>,
     pub last_serial: u64,
 }
 
@@ -66,7 +95,12 @@ impl Actors {
     pub fn release(&mut self, id: ActorId) -> Option<Entity> {
         self.entity(id)?;
         self.free.push_back(id.index());
+        self.released.insert(id.index());
         self.by_index[id.index()].1.take()
+    }
+
+    pub fn take_released(&mut self) -> Vec<usize> {
+        std::mem::take(&mut self.released).into_iter().collect()
     }
 
     pub fn entity(&self, id: ActorId) -> Option<Entity> {

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use glam::{Vec3, Vec3Swizzles};
 use ravelin_shared::content::Side;
 use ravelin_shared::hull::Hull;
-use ravelin_shared::ids::ActorId;
+use ravelin_shared::ids::{ActorId, CharacterId};
 use ravelin_shared::level::{Cells, Lattice};
 use ravelin_shared::time::{Moment, Tick, Ticks};
 
@@ -30,6 +30,7 @@ pub fn plugin(world: &mut World, schedule: &mut Schedule) {
 #[derive(Clone, Copy)]
 pub struct Member {
     pub id: ActorId,
+    pub kind: CharacterId,
     pub hull: Hull,
 }
 
@@ -99,14 +100,28 @@ impl Crowd {
         margin: f32,
     ) -> impl Iterator<Item = &Member> {
         let fallen = self.fallen.iter().filter(move |(its_side, _)| *its_side == side);
-        let living = self.sides[side as usize].along(from.xz(), to.xz(), margin + self.max_radius);
-        living.chain(fallen.map(|(_, member)| member))
+        self.living_along(side, from, to, margin).chain(fallen.map(|(_, member)| member))
+    }
+
+    pub fn living_along(
+        &self,
+        side: Side,
+        from: Vec3,
+        to: Vec3,
+        margin: f32,
+    ) -> impl Iterator<Item = &Member> {
+        self.sides[side as usize].along(from.xz(), to.xz(), margin + self.max_radius)
     }
 
     /// `None` unless the character was alive after the last move.
     #[inline]
+    pub fn member(&self, id: ActorId) -> Option<&Member> {
+        self.present.get(id.index())?.as_ref().filter(|member| member.id == id)
+    }
+
+    #[inline]
     pub fn hull_of(&self, id: ActorId) -> Option<Hull> {
-        (*self.present.get(id.index())?).filter(|member| member.id == id).map(|member| member.hull)
+        self.member(id).map(|member| member.hull)
     }
 
     /// How many ticks back a moment is, within what the rules allow.
@@ -144,8 +159,11 @@ fn survey(
     dead: Query<(&Figure, &Body, &Dead)>,
 ) {
     let (crowd, content) = (&mut *crowd, &*stage.content);
-    let member =
-        |figure: &Figure, body: &Body| Member { id: figure.id, hull: body.hull(figure, content) };
+    let member = |figure: &Figure, body: &Body| Member {
+        id: figure.id,
+        kind: figure.kind,
+        hull: body.hull(figure, content),
+    };
     let by_index = &mut crowd.present;
     by_index.clear();
     by_index.resize(actors.span(), None);

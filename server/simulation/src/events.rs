@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use ravelin_shared::day::WorldEvent;
 use ravelin_shared::ids::{ActorId, ItemId};
 
-use crate::{Refusal, Simulation};
+use crate::{Mode, Refusal, Simulation};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -29,6 +29,12 @@ pub enum Event {
         who: ActorId,
         item: ItemId,
         why: Refusal,
+    },
+    /// An AI has changed its state, or the phase of its attack.
+    State {
+        who: ActorId,
+        from: Mode,
+        to: Mode,
     },
     World(WorldEvent),
 }

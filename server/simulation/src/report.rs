@@ -2,34 +2,21 @@
 
 use bevy_ecs::prelude::*;
 use glam::Vec3;
-use ravelin_shared::angle::{Pitch, Yaw};
-use ravelin_shared::content::{Character, Side};
-use ravelin_shared::ids::{ActorId, CharacterId, ItemId, Kind};
-use ravelin_shared::kit::{Firearm, Gear, Kit};
-use ravelin_shared::pose::{Act, Action, Stance};
-use ravelin_shared::protocol::look::Look;
+use ravelin_shared::angle::Yaw;
+use ravelin_shared::content::Side;
+use ravelin_shared::ids::{ActorId, CharacterId, ItemId};
+use ravelin_shared::kit::{Firearm, Kit};
+use ravelin_shared::pose::Action;
 use ravelin_shared::protocol::snapshot::{Own, Score};
 
+use crate::Simulation;
 use crate::actors::{Actors, Body, Dead, Figure, Orders, Serial};
-use crate::combat::{Acting, Flight, Vitals};
-use crate::fixtures::{Fixed, Heard};
+use crate::combat::{Acting, Vitals};
 use crate::items::{Loose, Lying};
 use crate::monsters::{Mind, Mood};
+use crate::motion::Walker;
 use crate::players::Hero;
 use crate::usable::User;
-use crate::{Simulation, Stage};
-
-/// An actor as anyone near it can see it.
-#[derive(Clone, Copy, Debug)]
-pub struct Sight {
-    pub id: ActorId,
-    pub kind: Kind,
-    pub position: Vec3,
-    pub velocity: Vec3,
-    pub look: Look,
-    pub gear: Gear,
-    pub seen_from: f32,
-}
 
 /// A character in full.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,14 +50,6 @@ pub struct ItemReport {
 }
 
 impl Simulation {
-    /// Puts every actor in `sights` at the index of its id. It must hold none before.
-    pub fn survey(&mut self, sights: &mut Vec<Option<Sight>>) {
-        sights.resize(self.world.resource::<Actors>().span(), None);
-        self.world
-            .run_system_cached_with(fill_sights, sights)
-            .expect("its resources are there from the start");
-    }
-
     fn entity(&self, id: ActorId) -> Option<EntityRef<'_>> {
         self.world.get_entity(self.world.resource::<Actors>().entity(id)?).ok()
     }
@@ -148,82 +127,10 @@ impl Simulation {
 
     /// The living AI on the horde's side.
     pub fn monster_count(&mut self) -> usize {
-        let mut living = self.world.query_filtered::<&Figure, (With<Mind>, Without<Dead>)>();
+        let mut living = self.world.query_filtered::<&Figure, (With<Walker>, Without<Dead>)>();
         living
             .iter(&self.world)
             .filter(|it| self.arena.content[it.kind].side == Side::Horde)
             .count()
-    }
-}
-
-fn fill_sights(
-    InMut(sights): InMut<Vec<Option<Sight>>>,
-    stage: Res<Stage>,
-    characters: Query<((&Figure, &Body, &Orders), (&Vitals, &Acting, Option<&Hero>))>,
-    flights: Query<&Flight>,
-    items: Query<(&Lying, Option<&Loose>)>,
-    (fixtures, heard): (Query<&Fixed>, Res<Heard>),
-) {
-    characters.iter().for_each(
-        |((&Figure { id, kind }, Body(motion), orders), (vitals, acting, hero))| {
-            let (character, is_dead) = (&stage.content[kind], vitals.health == 0.0);
-            let stance = if is_dead { Stance::Dead } else { motion.stance() };
-            // A monster aims a throw with its eyes alone, and its corpse stays where it fell.
-            let pitch = hero.map(|_| orders.0.pitch).unwrap_or_default();
-            let velocity = if hero.is_none() && is_dead { Vec3::ZERO } else { motion.velocity };
-            let look = Look::new(
-                motion.ride.map_or(orders.0.yaw, |ride| ride.yaw),
-                pitch,
-                vitals.health / character.hit_points,
-                stance,
-                acting.action,
-            );
-            let gear = hero.map(|hero| hero.gear).unwrap_or_default();
-            let (kind, seen_from) = (Kind::Character(kind), character.seen_from);
-            sights[id.index()] = Some(Sight {
-                id,
-                kind,
-                position: motion.position,
-                velocity,
-                look,
-                gear,
-                seen_from,
-            });
-        },
-    );
-
-    let mut show = |id: ActorId, kind, position, velocity, look| {
-        let (gear, seen_from) = (Gear::default(), Character::VIEW_DISTANCE);
-        sights[id.index()] = Some(Sight { id, kind, position, velocity, look, gear, seen_from });
-    };
-    for &Flight { id, kind, position, velocity, exploded, .. } in &flights {
-        let stance = if velocity == Vec3::ZERO { Stance::Standing } else { Stance::Airborne };
-        let end = exploded.map(|started| Action { act: Act::Die, started });
-        show(
-            id,
-            Kind::Bullet(kind),
-            position,
-            velocity,
-            Look::new(Yaw::default(), Pitch::default(), 1.0, stance, end),
-        );
-    }
-    for &Fixed { id, kind, position, velocity, yaw } in &fixtures {
-        show(
-            id,
-            Kind::Fixture(kind),
-            position,
-            velocity,
-            Look::after(yaw, heard.by_kind.get(&kind).copied()),
-        );
-    }
-    for (&Lying { id, item, position, .. }, loose) in
-        items.iter().filter(|(it, _)| it.taken.is_none())
-    {
-        match loose {
-            Some(loose) => {
-                show(id, Kind::Loose(item), position, loose.velocity, Look::tumbled(loose.rotation))
-            }
-            None => show(id, Kind::Pickup(item), position, Vec3::ZERO, Look::usual()),
-        }
     }
 }

@@ -3,7 +3,9 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
 
-use crate::{combat, crowd, fixtures, items, monsters, motion, players, travel, usable};
+use crate::{
+    actors, ai, combat, crowd, fixtures, items, monsters, motion, players, squads, travel, usable,
+};
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
@@ -23,6 +25,8 @@ pub enum Step {
     /// Blades, bullets and shots become hits.
     Attack,
     Damage,
+    /// Squads take in newcomers, and share out rivals and guns.
+    Muster,
     /// Items are touched, and things to use are offered.
     Offer,
     Use,
@@ -42,14 +46,17 @@ pub fn build(world: &mut World) -> Schedule {
     schedule.set_build_settings(settings);
     schedule.configure_sets(
         (
-            Prepare, Decide, Plan, Act, Move, Survey, Jostle, Attack, Damage, Offer, Use, Items,
-            Respawn, Replenish,
+            Prepare, Decide, Plan, Act, Move, Survey, Jostle, Attack, Damage, Muster, Offer, Use,
+            Items, Respawn, Replenish,
         )
             .chain(),
     );
+    schedule.add_systems(actors::deal_turns.before(Prepare));
     for plugin in [
         crowd::plugin,
         monsters::plugin,
+        ai::plugin,
+        squads::plugin,
         travel::plugin,
         motion::plugin,
         combat::plugin,

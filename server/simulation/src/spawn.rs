@@ -11,13 +11,16 @@ use ravelin_shared::movement::Motion;
 use ravelin_shared::navigation::{NavMesh, Place};
 
 use crate::actors::{Actors, Body, Figure, Orders, Serial};
+use crate::ai::Agent;
 use crate::combat::{Acting, Vitals};
 use crate::crowd::Crowd;
 use crate::items::{Drops, land_drops};
 use crate::monsters::Mind;
 use crate::motion::{Pushed, Walker};
 use crate::players::Hero;
-use crate::{Arena, Dice, Simulation, Stage};
+use crate::squads::Comrade;
+use crate::travel::Route;
+use crate::{Arena, Dice, Now, Simulation, Stage};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Placement {
@@ -29,7 +32,7 @@ pub struct Placement {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SpawnError {
-    #[error("a monster needs walkable ground, and there is none near that point")]
+    #[error("an AI needs walkable ground, and there is none near that point")]
     NoGround,
     #[error("there are {} actors already, which is the most", ActorId::MAX_ACTORS)]
     TooMany,
@@ -48,7 +51,7 @@ impl Footing {
     }
 
     /// A monster goes to the nearest walkable ground. Others are only lifted out of the ground.
-    fn near(arena: &Arena, kind: CharacterId, feet: Vec3) -> Result<Footing, SpawnError> {
+    pub fn near(arena: &Arena, kind: CharacterId, feet: Vec3) -> Result<Footing, SpawnError> {
         if arena.content[kind].ai.is_some() {
             let mesh = arena.mesh_for(&arena.content[kind]);
             return Ok(Footing::on_mesh(mesh, mesh.locate(feet).ok_or(SpawnError::NoGround)?));
@@ -123,12 +126,25 @@ pub fn character(
         (Body(Motion::at(footing.feet)), Orders(Command { yaw, ..Command::default() }));
     let vitals = Vitals::full(&arena.content[kind]);
     let basics =
-        (Figure { id, kind }, serial, body, orders, vitals, Acting::default(), Pushed::default());
+        (Figure::new(id, kind), serial, body, orders, vitals, Acting::default(), Pushed::default());
+    let (kind, now) = (&arena.content[kind], world.resource::<Now>().0);
     let mut entity = world.entity_mut(entity);
-    match footing.place.filter(|_| arena.content[kind].ai.is_some()) {
-        Some(place) => entity.insert((basics, Mind::new(random), Walker::at(place))),
-        None => entity.insert((basics, Hero::new(&arena.content[kind]))),
+    let Some((ai, place)) = kind.ai.as_ref().zip(footing.place) else {
+        entity.insert((basics, Hero::new(kind)));
+        return Ok((id, entity));
     };
+    match ai.brain().map(|brain| &arena.content[brain]) {
+        Some(brain) => {
+            entity.insert((basics, Agent::new(brain, footing.feet, random, now), Walker::at(place)))
+        }
+        None => entity.insert((basics, Mind::new(random), Walker::at(place))),
+    };
+    if kind.kit.is_some() {
+        entity.insert(Hero::new(kind));
+    }
+    if ai.squad {
+        entity.insert(Comrade::default());
+    }
     Ok((id, entity))
 }
 
@@ -154,7 +170,7 @@ impl Simulation {
         let mut entity = self.world.entity_mut(entity);
         entity.insert((Body(Motion::at(footing.feet)), Pushed::default()));
         if let Some(place) = footing.place {
-            entity.insert(Walker::at(place));
+            entity.insert((Walker::at(place), Route::default()));
         }
         if let Some(mut hero) = entity.get_mut::<Hero>() {
             hero.placings = hero.placings.wrapping_add(1);
@@ -175,6 +191,7 @@ impl Simulation {
             .flat_map(|(mut hero, body)| hero.let_go(&body.0))
             .collect();
         entity.despawn();
+        self.world.resource_mut::<Crowd>().is_stale = true;
         self.world.resource_mut::<Drops>().0.extend(guns);
         land_drops(&mut self.world);
     }

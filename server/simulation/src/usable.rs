@@ -6,6 +6,7 @@
 use bevy_ecs::prelude::*;
 use ravelin_shared::protocol::snapshot::Offer;
 
+use crate::motion::Walker;
 use crate::schedule::Step;
 
 /// From a body's surface, in metres.
@@ -17,6 +18,8 @@ pub fn plugin(_: &mut World, schedule: &mut Schedule) {
 
 #[derive(Component, Default)]
 pub struct User {
+    /// It is offered things this tick. An AI is only when it thinks.
+    pub is_alert: bool,
     /// It has asked to, this tick.
     pub interacts: bool,
     /// With the entity that made it, if one did, and its distance.
@@ -40,6 +43,8 @@ impl User {
     }
 }
 
-fn withdraw_offers(mut users: Query<&mut User>) {
-    users.iter_mut().for_each(|mut user| *user = User::default());
+fn withdraw_offers(mut users: Query<(&mut User, Has<Walker>)>) {
+    users
+        .iter_mut()
+        .for_each(|(mut user, is_ai)| *user = User { is_alert: !is_ai, ..User::default() });
 }

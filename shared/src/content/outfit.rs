@@ -53,7 +53,6 @@ impl<'a> Outfitter<'a, '_> {
     }
 
     pub fn arm(&mut self, character: &mut Character, ai: &Ai, parts: &Parts) -> Option<()> {
-        self.check_ranges(ai);
         for id in &ai.loot {
             character.loot.push(ItemId(self.source.find("item", id, parts.items)?.0));
         }
@@ -80,22 +79,6 @@ impl<'a> Outfitter<'a, '_> {
             character.blade = Some(self.blade(Act::Strike, HAND.1, shape, damage, "ai")?);
         }
         Some(())
-    }
-
-    fn check_ranges(&mut self, ai: &Ai) {
-        let (source, sight) = (&mut *self.source, ai.sight_range);
-        source.check_range("base_damage", ai.base_damage, 0.0..=1e6);
-        source.check_range("sight_range", sight, 0.1..=200.0);
-        let ranges = [("attack_range", Some(ai.attack_range)), ("fire_range", ai.fire_range)];
-        for (field, range) in ranges {
-            if let Some(range) = range.filter(|range| !(0.0..sight).contains(range)) {
-                let rule = format!("must be at least 0 and below sight_range ({sight})");
-                source.fault(field, format!("{field} ({range}) {rule}."));
-            }
-        }
-        if ai.fire_range.is_some() && ai.bullet.is_none() {
-            source.fault("fire_range", "fire_range needs a bullet to fire.".into());
-        }
     }
 
     fn blade(

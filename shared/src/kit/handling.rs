@@ -43,13 +43,16 @@ impl Volley {
     ) -> impl Iterator<Item = Vec3> + use<> {
         let (aim, mut random) =
             (angle::direction(yaw, pitch), fastrand::Rng::with_seed(self.seed.into()));
-        let ((across, up), widest) =
-            (aim.any_orthonormal_pair(), libm::tanf(gun.spread.to_radians()));
-        (0..gun.pellets).map(move |_| {
-            let (sin, cos) = libm::sincosf(random.f32() * TAU);
-            (aim + (across * cos + up * sin) * widest * random.f32().sqrt()).normalize()
-        })
+        let spread = gun.spread;
+        (0..gun.pellets).map(move |_| stray(aim, spread, &mut random))
     }
+}
+
+/// A unit direction at most so many degrees off another.
+pub fn stray(aim: Vec3, degrees: f32, random: &mut fastrand::Rng) -> Vec3 {
+    let ((across, up), widest) = (aim.any_orthonormal_pair(), libm::tanf(degrees.to_radians()));
+    let (sin, cos) = libm::sincosf(random.f32() * TAU);
+    (aim + (across * cos + up * sin) * widest * random.f32().sqrt()).normalize()
 }
 
 impl Kit {

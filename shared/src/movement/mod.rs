@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::angle::{Yaw, lift};
 use crate::command::{Buttons, Command};
 use crate::content::{Character, Content};
+use crate::hull::Hull;
 use crate::ids::FixtureId;
 use crate::level::{Liquid, Solids};
 use crate::pose::Stance;
@@ -72,7 +73,7 @@ impl Motion {
     }
 
     pub fn eyes(&self, character: &Character) -> Vec3 {
-        self.position + Vec3::Y * self.height(character) * 0.9
+        Hull::of(character, self.position, self.crouched).eyes()
     }
 
     pub fn stance(&self) -> Stance {

@@ -1,4 +1,5 @@
 //! Content and the wire format.
 
+mod brains;
 mod content;
 mod protocol;

@@ -9,7 +9,9 @@ use ravelin_shared::protocol::MAX_MESSAGE_BYTES;
 use ravelin_shared::protocol::commands::{CommandNumber, Commands, MAX_COMMANDS};
 use ravelin_shared::protocol::ledger::{Change, Receipt, Slot, Table};
 use ravelin_shared::protocol::look::Look;
-use ravelin_shared::protocol::snapshot::{Header, Own, SnapshotWriter, read_changes};
+use ravelin_shared::protocol::snapshot::{
+    DeltaWriter, Header, Own, SnapshotWriter, Update, read_changes,
+};
 use ravelin_shared::protocol::track::Track;
 use ravelin_shared::time::{Moment, Tick, Ticks};
 
@@ -34,8 +36,9 @@ fn header(tick: Tick) -> Header {
 }
 
 fn any_track(random: &mut Rng, now: Tick) -> Track {
+    let scale = random.f32().powi(8);
     let mut vector = |size: f32| Vec3::from_array([(); 3].map(|()| (random.f32() - 0.5) * size));
-    let (position, velocity) = (vector(2000.0), vector(100.0));
+    let (position, velocity) = (vector(2000.0 * scale), vector(100.0 * scale));
     let (index, tick) = (random.usize(..4), now - Ticks(random.u32(..3)));
     let item = ItemId(3);
     let kind = [
@@ -72,6 +75,7 @@ fn any_command(random: &mut Rng, now: Tick) -> Command {
 #[test]
 fn snapshots_read_back_exactly_and_fit_a_datagram_while_the_tick_wraps() {
     let (mut random, mut table) = (Rng::with_seed(1), Table::default());
+    let mut deltas = DeltaWriter::default();
     for step in 0..400 {
         let header = header(Tick(u32::MAX - 600) + Ticks(step * 3));
         let mut changes = Vec::new();
@@ -83,8 +87,18 @@ fn snapshots_read_back_exactly_and_fit_a_datagram_while_the_tick_wraps() {
             };
             changes.push(Change { slot, track });
         }
-        let mut writer = SnapshotWriter::new(&header, &table, GRAVITY);
-        changes.retain(|change| writer.push(change));
+        let mut writer = SnapshotWriter::new(&header, GRAVITY);
+        changes.retain(|Change { slot, track }| {
+            let Some(track) = track else { return writer.push(*slot, Update::Clear) };
+            let known = table.get(*slot).filter(|known| known.id == track.id);
+            let delta = known.and_then(|known| deltas.between(known, track, GRAVITY));
+            let update = match &delta {
+                _ if known == Some(track) => Update::Same,
+                Some(delta) => Update::Delta(track.tick, delta),
+                None => Update::Track { known, track },
+            };
+            writer.push(*slot, update)
+        });
         let bytes = writer.finish();
 
         let (read, rest) = Header::split(&bytes).unwrap();

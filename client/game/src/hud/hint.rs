@@ -10,7 +10,8 @@ pub const CONTROLS: &str = "\
 Click to look with the mouse, Esc to let go. Arrows turn too.
 WASD move   Space jump   Shift sprint   Ctrl or C crouch
 Left mouse or F fire   R reload   E use   G put down
-Number keys: weapons and power-ups   Q other gun";
+Number keys: weapons and power-ups   Q other gun
+F3 in solo play: what the AI is up to";
 
 /// In seconds.
 const LINGER: f32 = 6.0;

@@ -1,6 +1,7 @@
 //! Console commands, and `simulate`, which runs a script of them with no network.
 
 mod line;
+mod mind;
 mod output;
 
 use std::collections::HashMap;
@@ -9,6 +10,7 @@ use std::io::Write;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::Vec3;
 use line::{Line, Many, Spawn};
+use mind::Mind;
 use output::{Actor, Record};
 use ravelin_shared::angle::Yaw;
 use ravelin_shared::ids::{ActorId, ItemId};
@@ -180,7 +182,10 @@ impl<W: Write> Console<W> {
         };
         for report in &characters {
             let name = self.names[&report.id].clone();
-            self.print(&Record::Actor(Actor::character(&name, report, &content)))?;
+            let thoughts = self.simulation.thoughts(report.id);
+            let name_of = |id| self.names.get(&id).cloned();
+            let mind = thoughts.map(|thoughts| Mind::new(thoughts, &content, name_of));
+            self.print(&Record::Actor(Actor::character(&name, report, mind, &content)))?;
         }
         for report in items.iter().filter(|it| who.is_none_or(|who| who == it.id)) {
             let name = self.names[&report.id].clone();
@@ -209,6 +214,11 @@ impl<W: Write> Console<W> {
                     Record::Death { target: name(target), source: source.map(name) }
                 }
                 Event::Projectile { source } => Record::Projectile { source: name(source) },
+                Event::State { who, from, to } => Record::State {
+                    name: name(who),
+                    from: from.name(&content),
+                    to: to.name(&content),
+                },
                 Event::World(name) => Record::World { name: format!("{name:?}").to_lowercase() },
                 Event::Pickup { who, item } => {
                     Record::Pickup { name: name(who), item: &content[item].id }

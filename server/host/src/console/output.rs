@@ -8,6 +8,8 @@ use ravelin_shared::ids::ItemId;
 use ravelin_simulation::{ItemReport, Mood, Refusal, Report};
 use serde::Serialize;
 
+use super::mind::Mind;
+
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Record<'a> {
@@ -17,6 +19,7 @@ pub enum Record<'a> {
     Projectile { source: String },
     Pickup { name: String, item: &'a str },
     Refused { name: String, reason: String },
+    State { name: String, from: &'a str, to: &'a str },
     World { name: String },
     Path { complete: bool, length: f32, points: Vec<Vec3> },
     Status { level: &'a str, tick: u32, monsters: usize },
@@ -56,7 +59,7 @@ pub struct Actor<'a> {
     alive: bool,
     health: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    state: Option<&'static str>,
+    state: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     experience: Option<u32>,
     items: BTreeMap<&'a str, f32>,
@@ -64,6 +67,8 @@ pub struct Actor<'a> {
     guns: Vec<&'a str>,
     /// The power-ups that are on.
     running: Vec<&'a str>,
+    #[serde(flatten)]
+    mind: Option<Mind>,
 }
 
 impl<'a> Actor<'a> {
@@ -82,19 +87,25 @@ impl<'a> Actor<'a> {
         }
     }
 
-    pub fn character(name: &'a str, report: &Report, content: &'a Content) -> Actor<'a> {
+    pub fn character(
+        name: &'a str,
+        report: &Report,
+        mind: Option<Mind>,
+        content: &'a Content,
+    ) -> Actor<'a> {
         let (kind, kit, id_of) =
             (&content[report.kind], &report.kit, |item: ItemId| content[item].id.as_str());
         let carried =
             content.item_ids().filter_map(|item| Some((id_of(item), kit.amount(item, content)?)));
         let armor = (kind.armor > 0.0).then_some(("armor", report.armor));
         let state = report.mood.map(|mood| match mood {
-            _ if report.health == 0.0 => "dead",
             Mood::Idle => "idle",
             Mood::Roam => "roam",
             Mood::Chase => "chase",
             Mood::Attack => "attack",
         });
+        let state = state.or(mind.as_ref().map(|mind| mind.state.as_str()));
+        let state = state.map(|state| if report.health == 0.0 { "dead" } else { state }.to_owned());
         Actor {
             name,
             kind: &kind.id,
@@ -103,6 +114,7 @@ impl<'a> Actor<'a> {
             alive: report.health > 0.0,
             health: report.health,
             state,
+            mind: mind.filter(|_| report.health > 0.0),
             experience: report.score.map(|score| score.experience),
             items: [("health", report.health)].into_iter().chain(armor).chain(carried).collect(),
             selected: kit.selected().map(id_of),

@@ -3,20 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{Vec2, Vec3Swizzles};
 use ravelin_shared::ids::ActorId;
-use ravelin_shared::protocol::ledger::{Change, Slot, Table};
-use ravelin_shared::protocol::snapshot::{MAX_NEAR, Own};
+use ravelin_shared::protocol::ledger::Slot;
+use ravelin_shared::protocol::snapshot::{MAX_NEAR, Own, Update};
 use ravelin_shared::time::{Tick, Ticks};
 
-use super::vista::{Marker, Range, Vista};
+use super::archive::Revision;
+use super::atlas::{Atlas, Brief, Point, Range, Square};
+use super::vista::Vista;
 
-/// In metres past an actor's view distance. The first gives news time to arrive, and the gap to
-/// the second keeps an actor on the edge from coming and going.
-const ENTER_MARGIN: f32 = 3.5;
-const LEAVE_MARGIN: f32 = 5.0;
-/// Nothing on foot crosses the margin in this time. Between scans, only arrivals are looked for.
-const SCAN_PERIOD: Ticks = Ticks(12);
+/// Nothing on foot crosses the view's margin in this time. Between scans, only arrivals are looked for.
+const SCAN_PERIOD: Ticks = Ticks(9);
 /// A client ranks its neighbours a little differently, so a few more are served than must be.
 const NEAR_COUNT: usize = MAX_NEAR + MAX_NEAR / 10;
 
@@ -26,229 +23,75 @@ enum State {
     Empty,
     /// The slot has no actor, and the client has yet to hear that.
     Vacated,
-    /// The client has yet to hear of the actor, or its last news was lost.
-    Untold,
-    Told,
+    Seated,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
     actor: ActorId,
+    /// `None` if the client has yet to hear of the actor, or its last news was lost.
+    told: Option<Revision>,
+    /// What the client is known to have.
+    settled: Option<Revision>,
     state: State,
-    /// When the client was last told of the slot.
-    told: Tick,
-    /// Of the track that it was told.
-    revision: Tick,
+    /// How many snapshots that told of the slot are yet to be vouched for.
+    in_doubt: u8,
+    /// How many snapshots have had no room for its news.
+    waited: u8,
 }
 
-/// How an entry compares with the truth.
+/// What a snapshot says of one slot.
 #[derive(Clone, Copy)]
-struct Gauge {
-    distance_squared: f32,
-    is_gone: bool,
-    is_outdated: bool,
-    is_near_mover: bool,
-    is_far: bool,
+pub struct Told {
+    pub slot: Slot,
+    actor: ActorId,
+    /// `None` empties the slot.
+    revision: Option<Revision>,
 }
 
-impl Entry {
-    /// This runs for every actor in every view, so it has no branches.
-    #[inline(always)]
-    fn gauge(&self, vista: &Vista, viewer: Vec2) -> Gauge {
-        let brief = &vista.briefs[self.actor.index()];
-        let distance_squared = brief.marker.point.distance_squared(viewer);
-        let range = Range::at(distance_squared);
-        Gauge {
-            distance_squared,
-            is_gone: (brief.marker.id != self.actor)
-                | !brief.marker.is_seen(distance_squared, LEAVE_MARGIN),
-            is_outdated: (self.state != State::Told) | (brief.revision(range) != self.revision),
-            is_near_mover: brief.is_moving & (range == Range::NEAR),
-            is_far: range != Range::NEAR,
-        }
-    }
-}
-
-/// Both lists are in rising order of slot.
-#[derive(Default)]
+#[derive(Clone, Copy)]
 pub struct News {
-    pub changes: Vec<Change>,
-    /// Near actors whose settled track still holds.
-    pub on_course: Vec<Slot>,
+    pub told: Told,
+    settled: Option<Revision>,
+    range: Range,
+    /// It only says that a near actor's settled track still holds, so its loss does no harm.
+    pub is_confirmation: bool,
+    distance: Square,
+}
+
+impl News {
+    #[inline]
+    pub fn update<'a>(&self, vista: &'a Vista) -> Update<'a> {
+        match self.told.revision {
+            None => Update::Clear,
+            revision if revision == self.settled => Update::Same,
+            Some(_) => vista.update(self.told.actor, self.range, self.settled),
+        }
+    }
+
+    #[inline]
+    fn is_of_near_mover(&self) -> bool {
+        (self.range == Range::NEAR) & self.told.revision.is_some_and(Revision::is_moving)
+    }
 }
 
 #[derive(Default)]
-pub struct Interest {
-    viewer: Vec2,
-    entries: Vec<Entry>,
-    /// A bit for each entry that was beyond the near range at the last snapshot. It sits this one
-    /// out, which nearly halves the work and delays distant news by an interval at most.
-    resting: Vec<u64>,
-    /// Low slots go first, since gaps between slots cost bits and time.
-    free: BinaryHeap<Reverse<Slot>>,
-    /// By actor index: the tag of the actor that has a slot, or zero.
-    seated: Vec<u8>,
-    /// The client's count of placings at the last scan, and when that was.
-    scanned: Option<(u8, Tick)>,
-    /// The squared distance within which a moving actor is in every snapshot. A crowd shortens it.
-    near_limit: f32,
-}
+struct Bits(Vec<u64>);
 
-/// Tells an actor from the last few that had its index.
-#[inline]
-fn tag(id: ActorId) -> u8 {
-    id.generation() as u8 | 0x80
-}
-
-impl Interest {
-    /// Everything worth telling. The client has settled all up to `base`.
-    pub fn gather(&mut self, vista: &Vista, own: &Own, base: Tick) -> News {
-        self.viewer = own.motion.position.xz();
-        if self.scanned.take_if(|(placings, _)| *placings != own.placings).is_some() {
-            // The new view gets the old one's slots.
-            self.resting.clear();
-            let gone = self.gauge_all(vista).into_iter().filter(|(_, gauge)| gauge.is_gone);
-            gone.for_each(|(slot, _)| self.vacate(slot));
-        }
-        self.seat_newcomers(vista, own);
-        let mut gauges = self.gauge_all(vista);
-        self.near_limit = near_limit(&gauges);
-
-        let mut on_course = Vec::with_capacity(NEAR_COUNT);
-        gauges.retain_mut(|(slot, gauge)| {
-            if gauge.is_gone {
-                self.vacate(*slot);
-            }
-            let entry = &self.entries[slot.index()];
-            gauge.is_gone |= entry.state == State::Vacated;
-            let (has_changed, is_due) =
-                (gauge.is_gone | gauge.is_outdated, gauge.distance_squared <= self.near_limit);
-            if !has_changed & is_due & base.has_reached(entry.told) {
-                on_course.push(*slot);
-                return false;
-            }
-            has_changed | is_due
-        });
-        // Fetching the tracks in a loop of its own lets the cache misses overlap.
-        let news = gauges.iter().map(|(slot, gauge)| {
-            let track =
-                vista.track(self.entries[slot.index()].actor, Range::at(gauge.distance_squared));
-            Change { slot: *slot, track: track.filter(|_| !gauge.is_gone) }
-        });
-        News { changes: news.collect(), on_course }
+impl Bits {
+    fn fit(&mut self, count: usize) {
+        self.0.resize(count.div_ceil(64), 0);
     }
 
-    fn vacate(&mut self, slot: Slot) {
-        let entry = &mut self.entries[slot.index()];
-        if matches!(entry.state, State::Untold | State::Told) {
-            let seated = &mut self.seated[entry.actor.index()];
-            *seated = if *seated == tag(entry.actor) { 0 } else { *seated };
-            entry.state = State::Vacated;
-            self.free.push(Reverse(slot));
-        }
+    #[inline]
+    fn has(&self, place: usize) -> bool {
+        self.0[place / 64] >> (place % 64) & 1 == 1
     }
 
-    /// The entries that may need news. They are marked first, as a branch on each would mispredict.
-    fn gauge_all(&mut self, vista: &Vista) -> Vec<(Slot, Gauge)> {
-        let used = self
-            .entries
-            .iter()
-            .rposition(|entry| entry.state != State::Empty)
-            .map_or(0, |last| last + 1);
-        self.resting.resize(used.div_ceil(64), 0);
-        let mut gauges = Vec::with_capacity(used / 2);
-        let blocks = self.entries[..used].chunks(64).zip(&mut self.resting);
-        for (first, (block, resting)) in (0..).step_by(64).zip(blocks) {
-            let (awake, mut marks, mut far) = (!*resting & u64::MAX >> (64 - block.len()), 0, 0);
-            for place in ones(awake) {
-                let (entry, gauge) = (&block[place], block[place].gauge(vista, self.viewer));
-                let is_of_note = gauge.is_gone | gauge.is_outdated | gauge.is_near_mover;
-                marks |= u64::from(is_of_note & (entry.state != State::Empty)) << place;
-                far |= u64::from(gauge.is_far & !gauge.is_gone & (entry.state == State::Told))
-                    << place;
-            }
-            *resting = far;
-            gauges.extend(ones(marks).map(|place| {
-                (Slot((first + place) as u16), block[place].gauge(vista, self.viewer))
-            }));
-        }
-        gauges
-    }
-
-    fn seat_newcomers(&mut self, vista: &Vista, own: &Own) {
-        let mut newcomers = Vec::new();
-        self.seated.resize(vista.briefs.len(), 0);
-        let consider = |marker: &Marker| {
-            let is_in_view =
-                marker.is_seen(marker.point.distance_squared(self.viewer), ENTER_MARGIN);
-            if is_in_view & (self.seated[marker.id.index()] != tag(marker.id)) {
-                self.seated[marker.id.index()] = tag(marker.id);
-                newcomers.push(marker.id);
-            }
-        };
-        if self.scanned.is_some_and(|(_, at)| !vista.tick.has_reached(at + SCAN_PERIOD)) {
-            vista.arrivals().for_each(consider);
-        } else {
-            self.scanned = Some((own.placings, vista.tick));
-            vista.around(self.viewer, ENTER_MARGIN).for_each(consider);
-        }
-
-        for actor in newcomers.into_iter().filter(|id| *id != own.id) {
-            if self.free.is_empty() && self.entries.len() < Slot::COUNT {
-                self.free.push(Reverse(Slot(self.entries.len() as u16)));
-                self.entries.push(Entry::default());
-            }
-            match self.free.pop() {
-                Some(Reverse(slot)) => {
-                    self.entries[slot.index()] =
-                        Entry { actor, state: State::Untold, told: vista.tick, ..Entry::default() }
-                }
-                None => self.seated[actor.index()] = 0,
-            }
-        }
-    }
-
-    /// Ranks news when not all of it fits. It grows while news waits, so that none waits for ever.
-    pub fn urgency(&self, change: &Change, vista: &Vista, settled: &Table) -> f32 {
-        let (entry, Some(track)) = (&self.entries[change.slot.index()], &change.track) else {
-            return 30.0;
-        };
-        let gauge = entry.gauge(vista, self.viewer);
-        let waited = vista.tick.since(entry.told) as f32 / 20.0;
-        match settled.get(change.slot).filter(|known| known.id == track.id) {
-            None if entry.state == State::Untold => {
-                waited + 2.0 + 200.0 / (gauge.distance_squared.sqrt() + 1.0)
-            }
-            _ if gauge.is_near_mover && gauge.distance_squared <= self.near_limit => f32::INFINITY,
-            None => waited,
-            Some(known) => {
-                let [believed, real] =
-                    [known, track].map(|it| it.position_at(vista.tick, vista.gravity));
-                waited + believed.distance(real) / Range::at(gauge.distance_squared).tolerance()
-            }
-        }
-    }
-
-    pub fn note_sent(&mut self, changes: &[Change], tick: Tick) {
-        for change in changes {
-            let entry = &mut self.entries[change.slot.index()];
-            (entry.told, entry.state) = (tick, State::Empty);
-            if let Some(track) = &change.track {
-                (entry.state, entry.revision) = (State::Told, track.tick);
-            }
-        }
-    }
-
-    /// The snapshot of `tick` never arrived. Later news of a slot makes that harmless.
-    pub fn note_lost(&mut self, changes: &[Change], tick: Tick) {
-        for change in changes {
-            let entry = &mut self.entries[change.slot.index()];
-            entry.state = match entry.state {
-                State::Told if entry.told == tick => State::Untold,
-                State::Empty if entry.told == tick => State::Vacated,
-                state => state,
-            };
-        }
+    #[inline]
+    fn set(&mut self, place: usize, value: bool) {
+        self.0[place / 64] =
+            self.0[place / 64] & !(1 << (place % 64)) | u64::from(value) << (place % 64);
     }
 }
 
@@ -262,11 +105,184 @@ fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-fn near_limit(gauges: &[(Slot, Gauge)]) -> f32 {
-    let near = gauges.iter().filter(|(_, gauge)| gauge.is_near_mover);
-    if near.clone().count() <= NEAR_COUNT {
-        return f32::INFINITY;
+#[derive(Default)]
+pub struct Interest {
+    viewer: Point,
+    entries: Vec<Entry>,
+    /// The entries that may need news.
+    marks: Bits,
+    /// Low slots go first, since gaps between slots cost bits and time.
+    free: BinaryHeap<Reverse<Slot>>,
+    /// By actor index: whether an entry has it.
+    seated: Bits,
+    /// The client's count of placings at the last scan, and when that was.
+    scanned: Option<(u8, Tick)>,
+    /// Within this, a moving actor is in every snapshot. A crowd shortens it.
+    near_limit: Option<Square>,
+}
+
+impl Interest {
+    /// Everything worth telling, in rising order of slot.
+    pub fn gather(&mut self, vista: &Vista, own: &Own) -> Vec<News> {
+        self.viewer = Point::of(own.motion.position);
+        self.mark_entries(&vista.atlas);
+        self.seat_newcomers(vista, own);
+
+        let count = self.marks.0.iter().map(|word| word.count_ones() as usize).sum();
+        let mut news = Vec::with_capacity(count);
+        for (first, word) in (0..).step_by(64).zip(&self.marks.0) {
+            news.extend(ones(*word).map(|place| self.news_of(first + place, vista)));
+        }
+        self.near_limit = near_limit(&news);
+        if let Some(limit) = self.near_limit {
+            let is_due = |it: &News| {
+                it.distance <= limit || self.entries[it.told.slot.index()].told != it.told.revision
+            };
+            news.retain(|it| it.told.revision.is_none() || is_due(it));
+        }
+        news
     }
-    let mut distances: Vec<f32> = near.map(|(_, gauge)| gauge.distance_squared).collect();
-    *distances.select_nth_unstable_by(NEAR_COUNT, f32::total_cmp).1
+
+    /// Marks the entries that need news, and empties those whose actors have gone. This runs for
+    /// every actor in every view, so its inner loop has no branches.
+    fn mark_entries(&mut self, atlas: &Atlas) {
+        self.marks.fit(self.entries.len());
+        let blocks = self.entries.chunks_mut(64).zip(&mut self.marks.0);
+        for (first, (block, marks)) in (0..).step_by(64).zip(blocks) {
+            let (mut of_note, mut gone) = (0u64, 0u64);
+            for entry in block.iter().rev() {
+                let brief = &atlas.briefs[entry.actor.index()];
+                let distance = brief.point.square_to(self.viewer);
+                let (range, is_seated) = (Range::at(distance), entry.state == State::Seated);
+                let revision = brief.revision(range);
+                let is_gone = (brief.id != entry.actor) | !brief.stays_in_view(distance);
+                let is_due = (entry.told != Some(revision))
+                    | (revision.is_moving() & (range == Range::NEAR));
+                of_note = of_note << 1 | u64::from(is_due & (entry.state != State::Empty));
+                gone = gone << 1 | u64::from(is_gone & is_seated);
+            }
+            *marks = of_note | gone;
+            for place in ones(gone) {
+                (block[place].state, block[place].told) = (State::Vacated, None);
+                self.seated.set(block[place].actor.index(), false);
+                self.free.push(Reverse(Slot((first + place) as u16)));
+            }
+        }
+    }
+
+    fn seat_newcomers(&mut self, vista: &Vista, own: &Own) {
+        let (atlas, mut newcomers) = (&vista.atlas, Vec::new());
+        self.seated.fit(atlas.briefs.len());
+        let mut consider = |brief: &Brief| {
+            if brief.comes_into_view(brief.point.square_to(self.viewer))
+                & !self.seated.has(brief.id.index())
+            {
+                newcomers.push(brief.id);
+            }
+        };
+        atlas.arrivals().for_each(&mut consider);
+        let is_fresh = |(placings, at): (u8, Tick)| {
+            placings == own.placings && !vista.tick.has_reached(at + SCAN_PERIOD)
+        };
+        if !self.scanned.is_some_and(is_fresh) {
+            self.scanned = Some((own.placings, vista.tick));
+            atlas.around(self.viewer).for_each(|row| row.iter().for_each(&mut consider));
+        }
+
+        // They were found in copies of their briefs, which may be a few ticks old.
+        for actor in newcomers {
+            let brief = &atlas.briefs[actor.index()];
+            let is_there =
+                brief.id == actor && brief.stays_in_view(brief.point.square_to(self.viewer));
+            if !is_there || actor == own.id || self.seated.has(actor.index()) {
+                continue;
+            }
+            if self.free.is_empty() && self.entries.len() < Slot::COUNT {
+                self.free.push(Reverse(Slot(self.entries.len() as u16)));
+                self.entries.push(Entry::default());
+                self.marks.fit(self.entries.len());
+            }
+            let Some(Reverse(slot)) = self.free.pop() else { return };
+            let entry = &mut self.entries[slot.index()];
+            *entry =
+                Entry { actor, state: State::Seated, in_doubt: entry.in_doubt, ..Entry::default() };
+            self.seated.set(actor.index(), true);
+            self.marks.set(slot.index(), true);
+        }
+    }
+
+    #[inline]
+    fn news_of(&self, place: usize, vista: &Vista) -> News {
+        let Entry { actor, told, settled, state, in_doubt, .. } = self.entries[place];
+        let brief = &vista.atlas.briefs[actor.index()];
+        let distance = brief.point.square_to(self.viewer);
+        let range = Range::at(distance);
+        let revision = (state == State::Seated).then_some(brief.revision(range));
+        vista.warm(actor, range);
+        let is_confirmation =
+            told.is_some() & (told == revision) & (settled == revision) & (in_doubt == 0);
+        News {
+            told: Told { slot: Slot(place as u16), actor, revision },
+            settled,
+            range,
+            is_confirmation,
+            distance,
+        }
+    }
+
+    /// Ranks news when not all of it fits. It grows while news waits, so that none waits for ever.
+    pub fn urgency(&self, news: &News, vista: &Vista) -> f32 {
+        let entry = &self.entries[news.told.slot.index()];
+        let waited = f32::from(entry.waited) / 7.0;
+        match news.told.revision {
+            None => waited + 30.0,
+            Some(_) if entry.settled.is_none() && entry.told.is_none() => {
+                waited + 2.0 + 200.0 / (news.distance.metres() + 1.0)
+            }
+            Some(_)
+                if news.is_of_near_mover()
+                    && news.distance <= self.near_limit.unwrap_or(Square::ANY) =>
+            {
+                f32::INFINITY
+            }
+            Some(_) => waited + vista.misfit(news.told.actor, news.range),
+        }
+    }
+
+    pub fn note_passed_over(&mut self, news: &News) {
+        let entry = &mut self.entries[news.told.slot.index()];
+        entry.waited = entry.waited.saturating_add(1);
+    }
+
+    pub fn note_sent(&mut self, all: &[Told]) {
+        for told in all {
+            let entry = &mut self.entries[told.slot.index()];
+            (entry.told, entry.in_doubt, entry.waited) = (told.revision, entry.in_doubt + 1, 0);
+            entry.state = if told.revision.is_some() { State::Seated } else { State::Empty };
+        }
+    }
+
+    /// A receipt has told of a snapshot. Later news of a slot makes its loss harmless.
+    pub fn settle(&mut self, all: &[Told], has_arrived: bool) {
+        for told in all {
+            let entry = &mut self.entries[told.slot.index()];
+            entry.in_doubt -= 1;
+            if has_arrived {
+                entry.settled = told.revision.filter(|_| entry.actor == told.actor);
+            } else if entry.in_doubt == 0 {
+                entry.told = None;
+                entry.state =
+                    if entry.state == State::Empty { State::Vacated } else { entry.state };
+            }
+        }
+    }
+}
+
+/// `None` unless there are more near movers than must be served.
+fn near_limit(news: &[News]) -> Option<Square> {
+    let near = news.iter().filter(|it| it.is_of_near_mover());
+    (near.clone().count() > NEAR_COUNT).then(|| {
+        let mut distances: Vec<Square> = near.map(|it| it.distance).collect();
+        *distances.select_nth_unstable(NEAR_COUNT).1
+    })
 }

@@ -2,6 +2,8 @@
 //!
 //! It reads no clock and opens no socket, so tests run it on virtual time.
 
+mod archive;
+mod atlas;
 mod interest;
 mod queue;
 mod view;
@@ -15,7 +17,7 @@ use bevy_tasks::{ComputeTaskPool, ParallelSliceMut};
 use queue::Queue;
 use ravelin_net::wire::Wire;
 use ravelin_net::{Event as NetEvent, PeerId, Server};
-use ravelin_shared::content::Character;
+use ravelin_shared::content::{Character, Side};
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::protocol::audit::Truth;
 use ravelin_shared::protocol::commands::Commands;
@@ -65,6 +67,7 @@ impl Game {
                 .unwrap_or(arena.count_at(arena.level.plan.monsters_per_hectare).max(1)),
             spreads_players: setup.monsters.is_some(),
             is_furnished: true,
+            is_garrisoned: setup.monsters.is_none(),
             keeps_corpses: false,
         };
         let census = Census {
@@ -103,9 +106,10 @@ impl Game {
         let events = self.simulation.take_events();
         for event in &events {
             if let Event::Death { target, .. } = event {
-                let is_monster = self.simulation.own(*target).is_none();
-                self.census.monster_deaths += u64::from(is_monster);
-                self.census.player_deaths += u64::from(!is_monster);
+                let content = &self.simulation.arena().content;
+                let Some(dead) = self.simulation.report(*target) else { continue };
+                self.census.monster_deaths += u64::from(content[dead.kind].side == Side::Horde);
+                self.census.player_deaths += u64::from(dead.kind == content.player);
             }
         }
         events
@@ -149,6 +153,10 @@ impl Game {
     }
 
     fn send_snapshots(&mut self) {
+        if self.clients.is_empty() {
+            return;
+        }
+        self.vista.refresh(&mut self.simulation);
         let now = self.simulation.now();
         let due = self
             .clients
@@ -165,7 +173,6 @@ impl Game {
             let cell = (own.motion.position / Character::VIEW_DISTANCE).as_ivec3();
             (cell.z, cell.x)
         });
-        self.vista.refresh(&mut self.simulation);
         let write = |_, clients: &mut [(PeerId, Own, &mut Client)]| -> Vec<_> {
             let each = clients.iter_mut();
             each.map(|(peer, own, it)| {
@@ -191,9 +198,7 @@ impl Game {
     }
 
     pub fn truth(&mut self) -> Truth {
-        let mut sights = Vec::new();
-        self.simulation.survey(&mut sights);
-        let actors = sights.iter().flatten().map(|sight| (sight.id, sight.position));
+        let actors = self.simulation.survey().into_iter().map(|sight| (sight.id, sight.position));
         Truth { tick: self.simulation.now(), actors: actors.collect() }
     }
 

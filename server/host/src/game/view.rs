@@ -3,17 +3,17 @@
 use std::cmp::Reverse;
 
 use ravelin_shared::protocol::commands::CommandNumber;
-use ravelin_shared::protocol::ledger::{Change, Ledger, Receipt};
+use ravelin_shared::protocol::ledger::{Ledger, Receipt};
 use ravelin_shared::protocol::snapshot::{Header, Own, SNAPSHOT_INTERVAL, SnapshotWriter};
 use ravelin_shared::time::Tick;
 
-use super::interest::{Interest, News};
+use super::interest::{Interest, News, Told};
 use super::vista::Vista;
 
 /// A slot's number takes about this many bits.
-const SLOT_BITS: usize = 5;
-/// More changes than this seldom fit, so writing them all is not worth a try.
-const MAX_CHANGES: usize = 400;
+const SLOT_BITS: usize = 4;
+/// More news than this seldom fits, so writing it all is not worth a try.
+const MAX_NEWS: usize = 500;
 
 #[derive(Default)]
 pub struct View {
@@ -23,7 +23,7 @@ pub struct View {
 }
 
 struct Books {
-    ledger: Ledger,
+    ledger: Ledger<Told>,
     receipt: Receipt,
     last_sent: Tick,
 }
@@ -44,79 +44,70 @@ impl View {
             let receipt = Receipt { base: before, newest: before, arrived: 0 };
             Books { ledger: Ledger::new(before), receipt, last_sent: tick }
         });
-        ledger.settle(receipt.newest, |tick, changes| {
-            if !receipt.includes(tick) {
-                self.interest.note_lost(changes, tick);
-            }
-            receipt.includes(tick)
+        ledger.settle(receipt.newest, |tick, told| {
+            self.interest.settle(told, receipt.includes(tick))
         });
         // After a long silence nothing is sent that a receipt could not vouch for.
-        let news = if receipt.reaches(tick) {
-            self.interest.gather(vista, &own, ledger.base())
-        } else {
-            News::default()
-        };
+        let can_tell = receipt.reaches(tick) && !ledger.is_full();
+        let mut news = if can_tell { self.interest.gather(vista, &own) } else { Vec::new() };
 
         let header = Header { tick, base_age: tick.since(ledger.base()) as u32, last_command, own };
-        ledger.settled().warm(&news.changes);
-        let urgency = |change: &Change| self.interest.urgency(change, vista, ledger.settled());
-        let writer = || SnapshotWriter::new(&header, ledger.settled(), vista.gravity);
-        let (snapshot, changes) = write_most_urgent(news, urgency, writer);
-        self.interest.note_sent(&changes, tick);
-        ledger.record(tick, changes);
+        let whole = (news.len() <= MAX_NEWS).then(|| write(&header, &news, vista).ok()).flatten();
+        let snapshot = whole
+            .unwrap_or_else(|| write_most_urgent(&header, &mut news, &mut self.interest, vista));
+
+        let mut told = Vec::with_capacity(news.len());
+        told.extend(news.iter().filter(|it| !it.is_confirmation).map(|it| it.told));
+        self.interest.note_sent(&told);
+        ledger.record(tick, told);
         *last_sent = tick;
         snapshot
     }
 }
 
-/// Returns a snapshot, and the changes that it holds.
-fn write_most_urgent<'a>(
-    News { changes: news, on_course }: News,
-    urgency: impl Fn(&Change) -> f32,
-    writer: impl Fn() -> SnapshotWriter<'a>,
-) -> (Vec<u8>, Vec<Change>) {
-    // Says how many fitted, unless all did.
-    let write = |changes: &[Change]| {
-        let (mut writer, mut confirmed) = (writer(), on_course.iter().copied().peekable());
-        for (fitted, change) in changes.iter().enumerate() {
-            let mut earlier = std::iter::from_fn(|| confirmed.next_if(|slot| *slot < change.slot));
-            if !(earlier.all(|slot| writer.confirm(slot)) && writer.push(change)) {
-                return Err(fitted);
-            }
-        }
-        if confirmed.all(|slot| writer.confirm(slot)) {
-            Ok(writer.finish())
-        } else {
-            Err(changes.len().saturating_sub(1))
-        }
-    };
-    if news.len() <= MAX_CHANGES
-        && let Ok(snapshot) = write(&news)
-    {
-        return (snapshot, news);
+/// `Err` says how much of the news would have fitted.
+fn write(header: &Header, news: &[News], vista: &Vista) -> Result<Vec<u8>, usize> {
+    let mut writer = SnapshotWriter::new(header, vista.gravity);
+    match news.iter().position(|it| !writer.push(it.told.slot, it.update(vista))) {
+        Some(fitted) => Err(fitted),
+        None => Ok(writer.finish()),
     }
+}
 
+/// Leaves in `news` only what the snapshot holds.
+fn write_most_urgent(
+    header: &Header,
+    news: &mut Vec<News>,
+    interest: &mut Interest,
+    vista: &Vista,
+) -> Vec<u8> {
     // The bits of a positive number sort as the number does.
-    let mut ranked: Vec<_> =
-        news.iter().map(|it| Reverse(urgency(it).to_bits())).zip(0u32..).collect();
+    let urgencies = news.iter().map(|it| Reverse(interest.urgency(it, vista).to_bits()));
+    let mut ranked: Vec<_> = urgencies.zip(0u32..).collect();
     ranked.sort_unstable();
-    let mut scales = writer();
-    let mut room = scales.spare_bits().checked_sub(on_course.len() * (SLOT_BITS + 1));
+    let mut scales = SnapshotWriter::new(header, vista.gravity);
+    let mut room = Some(scales.spare_bits());
     let fitting = ranked.iter().take_while(|(_, index)| {
-        room = room
-            .and_then(|room| room.checked_sub(scales.cost_of(&news[*index as usize]) + SLOT_BITS));
+        let cost = scales.cost_of(news[*index as usize].update(vista)) + SLOT_BITS;
+        room = room.and_then(|room| room.checked_sub(cost));
         room.is_some()
     });
     let mut count = fitting.count();
     loop {
-        let mut chosen: Vec<u32> = ranked[..count].iter().map(|(_, index)| *index).collect();
-        chosen.sort_unstable();
-        let changes: Vec<Change> = chosen.iter().map(|index| news[*index as usize]).collect();
-        match write(&changes) {
-            Ok(snapshot) => return (snapshot, changes),
+        let mut is_chosen = vec![false; news.len()];
+        ranked[..count].iter().for_each(|(_, index)| is_chosen[*index as usize] = true);
+        let chosen: Vec<News> =
+            news.iter().zip(is_chosen).filter(|it| it.1).map(|it| *it.0).collect();
+        match write(header, &chosen, vista) {
+            Ok(snapshot) => {
+                ranked[count..]
+                    .iter()
+                    .for_each(|(_, index)| interest.note_passed_over(&news[*index as usize]));
+                *news = chosen;
+                return snapshot;
+            }
             // Slots that are far apart take more bits than was allowed for.
-            Err(fitted) if count > 0 => count = fitted,
-            Err(_) => return (writer().finish(), Vec::new()),
+            Err(fitted) => count = fitted,
         }
     }
 }

@@ -1,200 +1,168 @@
-//! The tracks that clients are sent. They are worked out once, for all clients.
+//! The tracks that clients are sent. They are worked out and encoded once, for all clients.
 //!
 //! A client carries each actor on along its last track. The server does the same, and makes a new
-//! track when the two have drifted further apart than the eye would forgive. That depends on the
+//! track when the two would drift further apart than the eye forgives. That depends on the
 //! distance, so each actor has a track for each of three ranges.
 
-use glam::{Vec2, Vec3Swizzles};
-use ravelin_shared::content::Character;
 use ravelin_shared::ids::ActorId;
-use ravelin_shared::level::{Cells, Lattice};
-use ravelin_shared::protocol::snapshot::{NEAR, SNAPSHOT_INTERVAL};
+use ravelin_shared::protocol::snapshot::{Delta, DeltaWriter, Update};
 use ravelin_shared::protocol::track::Track;
-use ravelin_shared::time::Tick;
-use ravelin_simulation::{Arena, Sight, Simulation};
+use ravelin_shared::time::{Tick, Ticks};
+use ravelin_simulation::{Arena, Changes, Sight, Simulation};
 
-/// Where the near and the middle range end, in metres. A client is a little ahead of where the
-/// server has it, so the first reaches a little further than it must.
-const RANGES: [f32; 2] = [NEAR + 2.0, 40.0];
+use super::archive::{Archive, Edition, Revision, Shelf};
+use super::atlas::{Atlas, Brief, Range};
+
 /// For each range, how far off an actor may be: in metres, and in steps of its facing.
-const TOLERANCES: [(f32, u8); 3] = [(0.055, 2), (0.21, 5), (0.25, 7)];
-/// While its near track holds, an actor's others are checked only this often.
-const RECHECK_PERIOD: usize = 4;
+const TOLERANCES: [(f32, u8); 3] = [(0.065, 2), (0.3, 5), (0.38, 7)];
 /// An actor that is this far off its track, in metres, was put there.
 const LEAP: f32 = 4.0;
-const CELL_SIDE: f32 = 12.0;
+/// A parcel's swerve counts in steps of this many m/s.
+const SWERVE_STEP: f32 = 0.125;
 
-/// Near, middle or far.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Range(usize);
-
-impl Range {
-    pub const NEAR: Range = Range(0);
-
-    #[inline]
-    pub fn at(distance_squared: f32) -> Range {
-        Range(RANGES.iter().map(|end| usize::from(distance_squared > end * end)).sum())
-    }
-
-    pub fn tolerance(self) -> f32 {
-        TOLERANCES[self.0].0
-    }
-}
-
+/// A track as its difference from the one before, which is the one that most clients have.
 #[derive(Clone, Copy, Default)]
-pub struct Marker {
-    pub id: ActorId,
-    pub point: Vec2,
-    /// Negative if no actor has this index.
-    pub seen_from: f32,
+struct Parcel {
+    delta: Delta,
+    tick: Tick,
+    base: Option<Revision>,
+    /// How much the two velocities differ.
+    swerve: u8,
 }
 
-impl Marker {
-    /// Whether it is in view from a distance, or within `margin` of being so.
-    #[inline]
-    pub fn is_seen(&self, distance_squared: f32, margin: f32) -> bool {
-        distance_squared <= (self.seen_from + margin) * (self.seen_from + margin).abs()
-    }
-}
-
-/// What is read of an actor for every client that has it in view. It is half a cache line.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub struct Brief {
-    pub marker: Marker,
-    revisions: [Tick; 3],
-    pub is_moving: bool,
-}
-
-impl Brief {
-    /// When the track for a range was made. Two that were made on one tick are the same.
-    #[inline]
-    pub fn revision(&self, range: Range) -> Tick {
-        self.revisions[range.0]
-    }
+/// The tracks that hold for an actor, from near to far.
+#[derive(Clone, Copy)]
+struct Record {
+    editions: [Edition; 3],
+    shelf: Shelf,
 }
 
 pub struct Vista {
     pub tick: Tick,
     pub gravity: f32,
-    /// By the index of the id, as are the next two.
-    sights: Vec<Option<Sight>>,
-    pub briefs: Vec<Brief>,
-    tracks: [Vec<Option<Track>>; 3],
-    /// Those that have appeared from nowhere within the last snapshot interval, and when.
-    arrivals: Vec<(ActorId, Tick)>,
-    refreshes: usize,
-    lattice: Lattice,
-    cells: Cells<Marker>,
-    unfiled: Vec<Marker>,
-    /// The few that are seen from beyond the usual distance.
-    landmarks: Vec<Marker>,
+    pub atlas: Atlas,
+    /// By the index of the id, as is the next.
+    records: Vec<Option<Record>>,
+    parcels: Vec<[Parcel; 3]>,
+    archive: Archive,
+    changes: Changes,
+    deltas: DeltaWriter,
 }
 
 impl Vista {
     pub fn new(arena: &Arena) -> Vista {
-        let (low, high) = arena.level.geometry.bounds();
-        let (lattice, gravity) =
-            (Lattice::new(low.xz(), high.xz(), CELL_SIDE), arena.content.rules.gravity);
-        let (tick, sights, briefs, tracks, arrivals, cells, unfiled, landmarks) =
-            Default::default();
-        Vista {
-            tick,
-            gravity,
-            sights,
-            briefs,
-            tracks,
-            arrivals,
-            refreshes: 0,
-            lattice,
-            cells,
-            unfiled,
-            landmarks,
-        }
+        let (tick, records, parcels, archive, changes, deltas) = Default::default();
+        let (gravity, atlas) = (arena.content.rules.gravity, Atlas::new(&arena.level));
+        Vista { tick, gravity, atlas, records, parcels, archive, changes, deltas }
     }
 
+    /// It must run on every tick on which there are clients.
     pub fn refresh(&mut self, simulation: &mut Simulation) {
-        (self.tick, self.refreshes) = (simulation.now(), self.refreshes.wrapping_add(1));
-        simulation.survey(&mut self.sights);
-        self.briefs.resize(self.sights.len(), Brief::default());
-        self.tracks.iter_mut().for_each(|tracks| tracks.resize(self.sights.len(), None));
-        self.arrivals.retain(|(_, tick)| !self.tick.has_reached(*tick + SNAPSHOT_INTERVAL));
-        self.unfiled.clear();
-        self.landmarks.clear();
-        for index in 0..self.sights.len() {
-            let Some(sight) = self.sights[index].take() else {
-                self.briefs[index].marker.seen_from = f32::NEG_INFINITY;
-                continue;
-            };
-            self.revise(&sight);
-            let marker =
-                Marker { id: sight.id, point: sight.position.xz(), seen_from: sight.seen_from };
-            self.briefs[index].marker = marker;
-            let is_landmark = sight.seen_from > Character::VIEW_DISTANCE;
-            if is_landmark { &mut self.landmarks } else { &mut self.unfiled }.push(marker);
+        let has_paused = self.tick + Ticks(1) != simulation.now();
+        self.tick = simulation.now();
+        let mut changes = std::mem::take(&mut self.changes);
+        simulation.survey_changes(&mut changes, has_paused);
+        self.records.resize(changes.span, None);
+        self.parcels.resize(changes.span, Default::default());
+        self.atlas.begin(self.tick, changes.span);
+        changes.gone.iter().for_each(|index| self.atlas.erase(*index));
+        // A loop that does nothing else waits for many cache misses at once.
+        for sight in &changes.sights {
+            let record = &self.records[sight.id.index()];
+            std::hint::black_box(record.as_ref().map(|it| it.editions.map(|it| it.revision)));
         }
-        self.cells.refill(self.lattice, &self.unfiled, |marker| marker.point);
+        changes.sights.iter().for_each(|sight| self.revise(sight));
+        self.atlas.finish();
+        self.changes = changes;
     }
 
     /// A new track for one range serves the nearer ones too.
     #[inline]
     fn revise(&mut self, sight: &Sight) {
-        let index = sight.id.index();
-        let known =
-            |range: usize| self.tracks[range][index].as_ref().filter(|track| track.id == sight.id);
-        let is_off = |range: usize| {
-            known(range).is_none_or(|track| self.strays(track, sight, TOLERANCES[range]))
+        let (index, is_known) = (sight.id.index(), self.atlas.holds(sight.id));
+        let record = self.records[index].as_ref().filter(|_| is_known);
+        let Some(editions) = record.map(|record| &record.editions) else {
+            return self.publish(sight, 2, true);
         };
-        let near_is_off = match known(0) {
-            Some(track) => self.strays(track, sight, TOLERANCES[0]),
-            None => true,
+        // It may not be looked at again for a few ticks, so the tracks must hold until then.
+        let until = self.tick + sight.holds_for;
+        let expected = sight.position + sight.velocity * sight.holds_for.seconds();
+        let drift =
+            |track: &Track| track.position_at(until, self.gravity).distance_squared(expected);
+        let strays = |range: usize| {
+            let (track, (metres, steps)) = (&editions[range].track, TOLERANCES[range]);
+            (drift(track) >= metres * metres)
+                | sight.look.differs_from(&track.look, steps)
+                | (sight.gear != track.gear)
         };
-        if !near_is_off && !self.refreshes.wrapping_add(index).is_multiple_of(RECHECK_PERIOD) {
-            return;
-        }
-        let Some(furthest) =
-            [2, 1].into_iter().find(|range| is_off(*range)).or(near_is_off.then_some(0))
-        else {
-            return;
-        };
-        if furthest == 2 && known(0).is_none_or(|track| self.drift(track, sight) > LEAP * LEAP) {
-            self.arrivals.push((sight.id, self.tick));
-        }
-        let track =
-            Track::new(sight.id, sight.kind, self.tick, sight.position, sight.velocity, sight.look)
-                .with(sight.gear);
-        self.briefs[index].is_moving = track.is_moving();
-        for range in 0..=furthest {
-            (self.tracks[range][index], self.briefs[index].revisions[range]) =
-                (Some(track), self.tick);
+        match [strays(2), strays(1), strays(0)] {
+            [false, false, false] => self.atlas.follow(sight),
+            [false, is_middle_off, _] => self.publish(sight, is_middle_off.into(), false),
+            [true, ..] => self.publish(sight, 2, drift(&editions[0].track) > LEAP * LEAP),
         }
     }
 
-    /// Squared.
-    #[inline(always)]
-    fn drift(&self, track: &Track, sight: &Sight) -> f32 {
-        track.position_at(self.tick, self.gravity).distance_squared(sight.position)
+    fn publish(&mut self, sight: &Sight, furthest: usize, has_arrived: bool) {
+        let Sight { id, kind, position, velocity, look, gear, .. } = *sight;
+        let track = Track::new(id, kind, self.tick, position, velocity, look).with(gear);
+        let (record, parcels) = (&mut self.records[id.index()], &mut self.parcels[id.index()]);
+        // Revisions go on from one holder of an index to the next.
+        let last = record.as_ref().map(|record| record.editions[0].revision);
+        let edition = Edition { revision: Revision::after(last, track.is_moving()), track };
+        match record.as_mut().filter(|record| record.editions[0].track.id == id) {
+            Some(Record { editions, shelf }) => {
+                let mut parcel = Parcel::default();
+                for range in 0..=furthest {
+                    let old = std::mem::replace(&mut editions[range], edition);
+                    if range == 0 || parcel.base != Some(old.revision) {
+                        let delta = self.deltas.between(&old.track, &track, self.gravity);
+                        let swerve = (old.track.velocity().distance(velocity) / SWERVE_STEP) as u8;
+                        let (base, delta) =
+                            (delta.map(|_| old.revision), delta.unwrap_or_default());
+                        parcel = Parcel { delta, tick: self.tick, base, swerve };
+                    }
+                    parcels[range] = parcel;
+                    if editions.get(range + 1).is_none_or(|next| next.revision != old.revision) {
+                        self.archive.shelve(old, shelf);
+                    }
+                }
+            }
+            None => {
+                *record = Some(Record { editions: [edition; 3], shelf: Shelf::default() });
+                *parcels = [Parcel { tick: self.tick, ..Parcel::default() }; 3];
+            }
+        }
+        self.atlas.enter(Brief::new(sight, edition.revision), furthest, has_arrived);
     }
 
-    #[inline(always)]
-    fn strays(&self, track: &Track, sight: &Sight, (metres, steps): (f32, u8)) -> bool {
-        (self.drift(track, sight) >= metres * metres)
-            | sight.look.differs_from(&track.look, steps)
-            | (sight.gear != track.gear)
-    }
-
+    /// Brings a track's parcel into the cache.
     #[inline]
-    pub fn track(&self, id: ActorId, range: Range) -> Option<Track> {
-        self.tracks[range.0][id.index()]
+    pub fn warm(&self, id: ActorId, range: Range) {
+        std::hint::black_box(self.parcels[id.index()][range.index()].base);
     }
 
-    pub fn arrivals(&self) -> impl Iterator<Item = &Marker> {
-        self.arrivals.iter().map(|(id, _)| &self.briefs[id.index()].marker)
-    }
-
-    /// Every actor that is in view from a point or within `margin` of that, and some more.
+    /// How to tell an actor's track for a range to a client that has settled on another.
     #[inline]
-    pub fn around(&self, from: Vec2, margin: f32) -> impl Iterator<Item = &Marker> {
-        self.cells.around(from, Character::VIEW_DISTANCE + margin).chain(&self.landmarks)
+    pub fn update(&self, id: ActorId, range: Range, settled: Option<Revision>) -> Update<'_> {
+        let parcel = &self.parcels[id.index()][range.index()];
+        if settled.is_some() && parcel.base == settled {
+            return Update::Delta(parcel.tick, &parcel.delta);
+        }
+        let record = self.records[id.index()].as_ref().expect("what is in the atlas has a record");
+        let known = settled.and_then(|settled| {
+            let current = record.editions.iter().find(|it| it.revision == settled);
+            current.or_else(|| self.archive.find(record.shelf, settled))
+        });
+        Update::Track {
+            known: known.map(|it| &it.track),
+            track: &record.editions[range.index()].track,
+        }
+    }
+
+    /// Roughly how far off a client is that has yet to hear of a track, in tolerances.
+    pub fn misfit(&self, id: ActorId, range: Range) -> f32 {
+        let parcel = &self.parcels[id.index()][range.index()];
+        let age = Ticks(self.tick.since(parcel.tick) as u32).seconds();
+        1.0 + f32::from(parcel.swerve) * SWERVE_STEP * age / TOLERANCES[range.index()].0
     }
 }

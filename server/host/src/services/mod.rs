@@ -8,9 +8,10 @@ use std::net::TcpListener;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
+use glam::Vec3;
 use ravelin_shared::protocol::audit::Truth;
 use ravelin_shared::protocol::join::Refusal;
-use ravelin_simulation::Arena;
+use ravelin_simulation::{Arena, Stroke};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::status::Status;
@@ -20,6 +21,8 @@ pub enum Errand {
     Admit(String, oneshot::Sender<Result<Vec<u8>, Refusal>>),
     Status(oneshot::Sender<Status>),
     Truth(oneshot::Sender<Truth>),
+    /// Of the AI round a point.
+    Sketch(Vec3, oneshot::Sender<Vec<Stroke>>),
 }
 
 pub struct Services {

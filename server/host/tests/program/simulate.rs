@@ -51,6 +51,38 @@ fn events_name_their_actors_and_carry_the_time() {
 }
 
 #[test]
+fn states_and_phases_are_told_and_inspect_says_why_an_ai_does_what_it_does() {
+    let script = "spawn dummy 0 0 -9 --name target
+        spawn grunt 0 0 0 --name mob
+        spawn sentry 5 0 0 --name guard
+        spawn raider -5 0 0 --name thug
+        give thug rifle
+        wait 0.1
+        inspect thug";
+    let events = events(script);
+
+    let of_state = events.iter().filter(|it| it["event"] == "state");
+    let changes = Vec::from_iter(of_state.map(|it| json!([it["name"], it["from"], it["to"]])));
+    let expected = json!([
+        ["mob", "idle", "deploy"],
+        ["guard", "home", "pursue"],
+        ["guard", "pursue", "attack"]
+    ]);
+    assert_eq!(json!(changes), expected);
+    let thug = events.last().unwrap();
+    assert_eq!((&thug["state"], &thug["branch"][2]), (&json!("fight"), &json!("fight")));
+    assert_eq!(
+        thug["blackboard"]["Enemy"],
+        json!({"name": "target", "position": [0.0, 0.0, -9.0]})
+    );
+    let candidates = thug["query"]["candidates"].as_array().unwrap();
+    assert_eq!(
+        candidates.iter().filter(|it| it["chosen"] == true && it["score"].is_number()).count(),
+        1
+    );
+}
+
+#[test]
 fn a_path_has_its_length_and_points() {
     let expected = json!({"t": 0.0, "event": "path", "complete": true, "length": 5.0, "points": [[0.0, 0.0, 0.0], [-3.0, 0.0, 4.0]]});
 
@@ -59,7 +91,7 @@ fn a_path_has_its_length_and_points() {
 
 #[test]
 fn one_seed_gives_one_output_on_any_number_of_threads() {
-    let script = "spawn dummy 0 0 0 --count 9 --radius 30\nspawn skirmisher 0 0 0 --count 900 --radius 40\nwait 3\ninspect";
+    let script = "spawn dummy 0 0 0 --count 9 --radius 30\nspawn skirmisher 0 0 0 --count 900 --radius 40\nspawn sentry 0 0 0 --count 40 --radius 40\nspawn ranger 0 0 0 --count 20 --radius 40\ndrop rifle 0 0 0 --count 9 --radius 9\nwait 3\ninspect";
     let run = |seed, threads| {
         simulate(script, &["--level", "valley", "--seed", seed, "--threads", threads]).stdout
     };
@@ -88,7 +120,7 @@ fn a_faulty_line_is_named_with_its_cause() {
         ("spawn dummy 0 0", "stdin:2: it lacks <Z>. Write: spawn KIND X Y Z [--name WHO]"),
         ("spawn dummy 0 NaN 0", "it must be a number from -8192 to 8192"),
         ("spawn dummy 0 0 0 --name bob", r#"the name "bob" is taken"#),
-        ("spawn brute 500 0 0", "a monster needs walkable ground"),
+        ("spawn brute 500 0 0", "an AI needs walkable ground"),
         ("damage Bob 1", r#"nobody is named "Bob". Closest: "bob"."#),
         ("wait -1", "a time must be from 0 to 86400 seconds"),
     ];

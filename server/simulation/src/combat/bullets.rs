@@ -9,8 +9,9 @@ use ravelin_shared::level::{Solids, Walls};
 use ravelin_shared::time::{TICK_SECONDS, Tick, Ticks};
 
 use super::acts::Attackers;
-use super::{Hit, Hits, blast, exposed_to};
+use super::{Hit, Hits, NEAR_MISS, blast, exposed_to};
 use crate::actors::{Actors, Body, Dead, Figure, Orders};
+use crate::ai::Frights;
 use crate::crowd::Crowd;
 use crate::events::{Event, Events};
 use crate::{Now, Stage};
@@ -61,7 +62,8 @@ impl Flight {
         self.position + (self.velocity - Vec3::Y * (gravity * seconds / 2.0)) * seconds
     }
 
-    fn advance(&mut self, bullet: &Bullet, gravity: f32, solids: Solids) {
+    /// Says whether it bounced.
+    fn advance(&mut self, bullet: &Bullet, gravity: f32, solids: Solids) -> bool {
         if self.ahead.1 == Ticks(0) {
             let seconds = LOOK_AHEAD.seconds();
             let margin = bullet.radius + gravity * seconds * seconds / 8.0;
@@ -74,7 +76,7 @@ impl Flight {
         self.ahead.1 = Ticks(if impact.is_some() { 0 } else { self.ahead.1.0 - 1 });
         let Some(impact) = impact else {
             self.position = end;
-            return;
+            return false;
         };
         self.position = self.position.lerp(end, impact.share) + impact.normal * CLEARANCE;
         let into = impact.normal * self.velocity.dot(impact.normal).min(0.0);
@@ -82,11 +84,12 @@ impl Flight {
         if self.velocity.length() < REST_SPEED && impact.normal.y > 0.7 {
             (self.velocity, self.is_spent) = (Vec3::ZERO, true);
         }
+        true
     }
 }
 
 /// The flatter of the two throws that reach a point, or the longest throw if none does.
-fn launch_velocity(offset: Vec3, speed: f32, gravity: f32) -> Vec3 {
+pub fn launch_velocity(offset: Vec3, speed: f32, gravity: f32) -> Vec3 {
     let (across, squared) = (offset.xz().length(), speed * speed);
     let spare =
         squared * squared - gravity * (gravity * across * across + 2.0 * offset.y * squared);
@@ -164,7 +167,7 @@ pub fn launch(
 pub fn fly(
     mut commands: Commands,
     (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
-    (mut actors, mut hits): (ResMut<Actors>, ResMut<Hits>),
+    (mut actors, mut hits, mut frights): (ResMut<Actors>, ResMut<Hits>, ResMut<Frights>),
     mut flights: Query<(Entity, &mut Flight)>,
     bodies: Query<&Body>,
 ) {
@@ -173,13 +176,17 @@ pub fn fly(
         let mut hit = None;
         if flight.velocity != Vec3::ZERO {
             let owner = (!flight.is_spent).then_some(flight.owner);
-            flight.advance(bullet, stage.content.rules.gravity, stage.solids());
+            // Keeping to its arc is no news.
+            let gravity = stage.content.rules.gravity;
+            if flight.bypass_change_detection().advance(bullet, gravity, stage.solids()) {
+                flight.set_changed();
+            }
             hit = owner.and_then(|owner| {
-                first_hit(owner, (from, flight.position), bullet, &stage, &crowd)
+                first_hit(owner, (from, flight.position), bullet, &stage, &crowd, &mut frights)
             });
         } else if flight.exploded.is_none() && now.0.is_turn_of(flight.id.index(), KICK_PERIOD) {
             let speed_of = |id| Some(bodies.get(actors.entity(id)?).ok()?.0.velocity);
-            flight.velocity = kick(from, bullet, &crowd, speed_of).unwrap_or_default();
+            kick(from, bullet, &crowd, speed_of).into_iter().for_each(|it| flight.velocity = it);
         }
         if hit.is_none() && !now.0.has_reached(flight.expires) {
             continue;
@@ -220,10 +227,16 @@ fn first_hit(
     bullet: &Bullet,
     stage: &Stage,
     crowd: &Crowd,
+    frights: &mut Frights,
 ) -> Option<Hit> {
     let (direction, length) = (to - from).normalize_and_length();
     let (victim, _) = exposed_to(side, &stage.content.rules)
-        .flat_map(|side| crowd.around(side, from, length + bullet.radius))
+        .flat_map(|side| crowd.around(side, from, length + bullet.radius + NEAR_MISS))
+        .inspect(|member| {
+            let is_near = member.hull.gap_to_point(to) <= NEAR_MISS && member.id != thrower;
+            let is_shaken = is_near && stage.content[member.kind].has_brain();
+            frights.0.extend(is_shaken.then_some((member.id, Some(thrower))));
+        })
         .filter(|member| {
             member.id != thrower && member.hull.is_beside(from, direction, bullet.radius)
         })

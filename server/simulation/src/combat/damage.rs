@@ -9,6 +9,8 @@ use ravelin_shared::pose::Act;
 
 use super::Acting;
 use crate::actors::{Actors, Body, Dead, Figure};
+use crate::ai::Frights;
+use crate::crowd::Crowd;
 use crate::events::{Event, Events};
 use crate::items::{Dropped, Drops, land_drops};
 use crate::monsters::{Attention, Mind};
@@ -70,6 +72,7 @@ pub fn apply_hits(
         &mut Acting,
         Option<(&mut Mind, &mut Attention)>,
     )>,
+    mut frights: ResMut<Frights>,
     figures: Query<&Figure>,
     mut heroes: Query<&mut Hero>,
 ) {
@@ -79,10 +82,10 @@ pub fn apply_hits(
         let Ok((figure, mut vitals, mut body, mut acting, mind)) = victims.get_mut(entity) else {
             continue;
         };
-        if vitals.health == 0.0 {
+        let kind = &content[figure.kind];
+        if vitals.health == 0.0 || kind.immune {
             continue;
         }
-        let kind = &content[figure.kind];
         vitals.suffer(amount, if meets_armor { content.rules.armor_share } else { 0.0 });
 
         let away = source.and_then(|(_, origin)| (body.0.position - origin).xz().try_normalize());
@@ -108,6 +111,7 @@ pub fn apply_hits(
             if let (Some((mut mind, mut attention)), Some(enemy)) = (mind, enemy) {
                 mind.provoke(enemy.id, &mut attention, now);
             }
+            frights.0.extend(kind.has_brain().then_some((target, source)));
             continue;
         }
         acting.begin(Act::Die, now);
@@ -123,6 +127,28 @@ pub fn apply_hits(
             killer.score.kills += 1;
             killer.score.experience = killer.score.experience.saturating_add(experience);
         }
+    }
+}
+
+/// Health and spare magazines for one of the living.
+pub struct Mend {
+    pub who: ActorId,
+    pub health: f32,
+    pub magazines: u8,
+}
+
+#[derive(Resource, Default)]
+pub struct Mends(pub Vec<Mend>);
+
+pub fn apply_mends(
+    (stage, actors, mut mends): (Res<Stage>, Res<Actors>, ResMut<Mends>),
+    mut living: Query<(&Figure, &mut Vitals, Option<&mut Hero>), Without<Dead>>,
+) {
+    for Mend { who, health, magazines } in mends.0.drain(..) {
+        let found = actors.entity(who).and_then(|entity| living.get_mut(entity).ok());
+        let Some((figure, mut vitals, hero)) = found else { continue };
+        vitals.health = (vitals.health + health).min(stage.content[figure.kind].hit_points);
+        hero.into_iter().for_each(|mut hero| hero.kit.add_magazines(magazines, &stage.content));
     }
 }
 
@@ -149,6 +175,7 @@ impl Simulation {
         let source = from.and_then(|id| Some((id, self.report(id)?.position)));
         self.world.resource_mut::<Hits>().0.push(Hit { victim, source, amount, meets_armor: true });
         self.world.run_system_cached(apply_hits).expect("its resources are there from the start");
+        self.world.resource_mut::<Crowd>().is_stale = true;
         land_drops(&mut self.world);
     }
 }

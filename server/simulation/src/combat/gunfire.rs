@@ -9,9 +9,10 @@ use ravelin_shared::kit::Volley;
 use ravelin_shared::movement::Boost;
 use ravelin_shared::time::TICK_SECONDS;
 
-use super::{Hit, Hits, Launch, Launches, exposed_to};
+use super::{Hit, Hits, Launch, Launches, NEAR_MISS, exposed_to};
 use crate::Stage;
 use crate::actors::{Actors, Figure};
+use crate::ai::Frights;
 use crate::crowd::Crowd;
 use crate::players::Hero;
 
@@ -31,6 +32,7 @@ pub struct Shots(pub Vec<Shot>);
 pub fn judge_shots(
     (stage, crowd, actors): (Res<Stage>, Res<Crowd>, Res<Actors>),
     (mut shots, mut hits, mut launches): (ResMut<Shots>, ResMut<Hits>, ResMut<Launches>),
+    mut frights: ResMut<Frights>,
     mut heroes: Query<&mut Hero>,
 ) {
     let content = &stage.content;
@@ -52,7 +54,7 @@ pub fn judge_shots(
         }
         let rewind = command.view.map_or(0.0, |view| crowd.rewind_to(view));
         let victims = directions.filter_map(|way| {
-            first_victim(owner, (origin, way, gun.range), rewind, &stage, &crowd)
+            first_victim(owner, (origin, way, gun.range), rewind, &stage, &crowd, &mut frights)
         });
         let before = hits.0.len();
         hits.0
@@ -73,22 +75,29 @@ fn first_victim(
     rewind: f32,
     stage: &Stage,
     crowd: &Crowd,
+    frights: &mut Frights,
 ) -> Option<ActorId> {
     let range = stage.solids().cast_ray(origin, direction, range).unwrap_or(range);
-    let struck = exposed_to(side, &stage.content.rules).flat_map(|side| {
+    let (mut first, mut passed) = (None::<(ActorId, f32)>, Vec::new());
+    for side in exposed_to(side, &stage.content.rules) {
         let drift = top_speed(side, stage) * rewind * TICK_SECONDS + SHOVE;
         let near = crowd.along(side, origin, origin + direction * range, drift);
-        let beside = near.filter(move |member| {
-            member.id != shooter && member.hull.is_beside(origin, direction, drift)
-        });
-        beside.filter_map(|member| {
-            Some((
-                member.id,
-                crowd.hull_rewound(member, rewind)?.cast(origin, direction, range, 0.0)?,
-            ))
-        })
-    });
-    struck.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(victim, _)| victim)
+        for member in
+            near.filter(|it| it.id != shooter && it.hull.is_beside(origin, direction, drift))
+        {
+            let Some(hull) = crowd.hull_rewound(member, rewind) else { continue };
+            let reach = first.map_or(range, |(_, distance)| distance);
+            first = hull.cast(origin, direction, reach, 0.0).map(|at| (member.id, at)).or(first);
+            if stage.content[member.kind].has_brain() {
+                passed.extend(
+                    hull.cast(origin, direction, reach, NEAR_MISS).map(|at| (member.id, at)),
+                );
+            }
+        }
+    }
+    let missed = passed.into_iter().filter(|(_, at)| first.is_none_or(|(_, end)| *at <= end));
+    frights.0.extend(missed.map(|(id, _)| (id, Some(shooter))));
+    first.map(|(victim, _)| victim)
 }
 
 fn top_speed(side: Side, stage: &Stage) -> f32 {

@@ -9,15 +9,19 @@ mod melee;
 
 pub use acts::{Acting, Attackers};
 use bevy_ecs::prelude::*;
-pub use bullets::{Flight, Launch, Launches};
-pub use damage::{Hit, Hits, Vitals};
+pub use bullets::{Flight, Launch, Launches, launch_velocity};
+pub use damage::{Hit, Hits, Mend, Mends, Vitals};
 pub use gunfire::{Shot, Shots};
 use ravelin_shared::content::{Rules, Side};
 
 use crate::schedule::Step;
 
+/// A shot or a bullet that passes this near to a body, in metres, is a near miss.
+const NEAR_MISS: f32 = 1.2;
+
 pub fn plugin(world: &mut World, schedule: &mut Schedule) {
     world.init_resource::<Hits>();
+    world.init_resource::<Mends>();
     world.init_resource::<Shots>();
     world.init_resource::<Launches>();
     world.init_resource::<Attackers>();
@@ -31,7 +35,9 @@ pub fn plugin(world: &mut World, schedule: &mut Schedule) {
     schedule.add_systems((
         acts::begin_acts.in_set(Step::Act),
         attacks.chain().in_set(Step::Attack),
-        (damage::apply_hits, damage::clear_corpses).chain().in_set(Step::Damage),
+        (damage::apply_mends, damage::apply_hits, damage::clear_corpses)
+            .chain()
+            .in_set(Step::Damage),
     ));
 }
 

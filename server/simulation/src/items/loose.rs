@@ -33,6 +33,12 @@ pub struct Loose {
     last_moved: Tick,
 }
 
+impl Loose {
+    pub fn is_moving(&self) -> bool {
+        self.body.is_some()
+    }
+}
+
 /// With a collider for each door.
 #[derive(Resource)]
 pub struct Physics(PhysicsWorld, Vec<ColliderHandle>);

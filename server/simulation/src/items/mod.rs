@@ -1,6 +1,7 @@
 //! Items on the ground: pickups, and guns that nobody holds.
 
 mod loose;
+mod supplies;
 mod taking;
 
 use bevy_ecs::prelude::*;
@@ -10,6 +11,8 @@ use ravelin_shared::angle::{Yaw, lift};
 use ravelin_shared::ids::{ActorId, ItemId};
 use ravelin_shared::kit::Firearm;
 use ravelin_shared::time::{Tick, Ticks};
+use supplies::take_stock;
+pub use supplies::{Supplies, Supply};
 pub use taking::{Refusal, offer_items, swap_guns};
 
 use crate::actors::{Actors, Serial};
@@ -22,13 +25,20 @@ const LOOT_LIFE: Ticks = Ticks::from_seconds(30.0);
 
 pub fn plugin(world: &mut World, schedule: &mut Schedule) {
     world.init_resource::<Drops>();
+    world.init_resource::<Supplies>();
     world.insert_resource(loose::Physics::new(world.resource()));
     schedule.add_systems((
+        take_stock.run_if(|supplies: Res<Supplies>| supplies.is_stale).in_set(Step::Prepare),
+        take_stock.in_set(Step::Muster).in_set(Stocktaking),
         offer_items.in_set(Step::Offer),
         swap_guns.in_set(Step::Use),
         (loose::tumble, age_items, land_drops).chain().in_set(Step::Items),
     ));
 }
+
+/// After this, [`Supplies`] has what the tick has brought so far.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stocktaking;
 
 #[derive(Component)]
 pub struct Lying {
@@ -153,6 +163,7 @@ pub fn furnish(world: &mut World) {
 
 impl Simulation {
     fn scatter(&mut self, at: Placement) -> Vec3 {
+        self.world.resource_mut::<Supplies>().is_stale = true;
         let point = scatter(at.feet, at.radius, &mut self.world.resource_mut::<Dice>().0);
         crate::spawn::above_ground(&self.arena, point)
     }

@@ -5,20 +5,19 @@ use glam::{Vec3, Vec3Swizzles};
 use ravelin_shared::content::{Character, Content, Role, Vital};
 use ravelin_shared::ids::{ActorId, ItemId};
 use ravelin_shared::kit::{Firearm, Taken};
-use ravelin_shared::level::{Cells, Lattice};
 use ravelin_shared::protocol::snapshot::Offer;
 
-use super::{Dropped, Drops, Loose, Lying};
+use super::{Dropped, Drops, Loose, Lying, Supplies, Supply};
 use crate::actors::{Actors, Body, Dead, Figure};
 use crate::combat::Vitals;
 use crate::events::{Event, Events};
 use crate::players::Hero;
+use crate::squads::Comrade;
 use crate::usable::{REACH, User};
 use crate::{Now, Simulation, Stage};
 
 /// From a body's surface, in metres.
 const TOUCH: f32 = 0.8;
-const CELL_SIDE: f32 = 16.0;
 
 /// What a pickup of an item does for a character.
 fn take(
@@ -42,29 +41,33 @@ fn note_pickup(who: ActorId, item: ItemId, hero: &mut Hero, events: &mut Events)
 }
 
 pub fn offer_items(
-    (stage, now): (Res<Stage>, Res<Now>),
+    (stage, now, supplies): (Res<Stage>, Res<Now>, Res<Supplies>),
     mut events: ResMut<Events>,
-    (mut cells, mut unfiled): (Local<Cells<(Entity, Vec3)>>, Local<Vec<(Entity, Vec3)>>),
-    mut items: Query<(Entity, &mut Lying, Option<&mut Loose>)>,
-    mut heroes: Query<(&Figure, &Body, &mut Hero, &mut Vitals, &mut User), Without<Dead>>,
+    mut items: Query<(&mut Lying, Option<&mut Loose>)>,
+    mut heroes: Query<
+        (&Figure, &Body, &mut Hero, &mut Vitals, &mut User, Option<&Comrade>),
+        Without<Dead>,
+    >,
 ) {
-    let (content, (low, high)) = (&*stage.content, stage.level.geometry.bounds());
-    unfiled.clear();
-    unfiled.extend(
-        items.iter().filter(|it| it.1.taken.is_none()).map(|(entity, it, _)| (entity, it.position)),
-    );
-    cells.refill(Lattice::new(low.xz(), high.xz(), CELL_SIDE), &unfiled, |(_, at)| at.xz());
-
-    for (figure, body, mut hero, mut vitals, mut user) in &mut heroes {
-        let (kind, hull) = (&content[figure.kind], body.hull(figure, content));
-        for &(entity, at) in
-            cells.around(hull.feet.xz(), hull.radius + REACH).filter(|_| kind.kit.is_some())
+    let content = &*stage.content;
+    for (figure, body, mut hero, mut vitals, mut user, comrade) in &mut heroes {
+        let kind = &content[figure.kind];
+        if !user.is_alert || kind.kit.is_none() {
+            continue;
+        }
+        let hull = body.hull(figure, content);
+        let is_for_it = |supply: &&Supply| {
+            comrade
+                .is_none_or(|it| it.gun == Some(supply.id) || content[supply.item].gun().is_none())
+        };
+        for &Supply { entity, position: at, .. } in
+            supplies.around(hull.feet.xz(), hull.radius + REACH).filter(is_for_it)
         {
             let (gap, above) = (hull.gap_to_point(at), at + Vec3::Y * 0.3);
             if gap > REACH || !stage.solids().is_clear(hull.middle(), above) {
                 continue;
             }
-            let (_, mut lying, mut loose) = items.get_mut(entity).expect("it was filed just now");
+            let (mut lying, mut loose) = items.get_mut(entity).expect("it was filed just now");
             if lying.taken.is_some() {
                 continue;
             }
@@ -93,8 +96,11 @@ pub fn offer_items(
                     lying.taken = Some(now.0);
                     note_pickup(figure.id, lying.item, &mut hero, &mut events);
                 }
-                Taken::OnlyBySwap => user.consider(Offer::Gun(lying.item), Some(entity), gap),
-                Taken::No => {}
+                // An AI interacts only to open a door.
+                Taken::OnlyBySwap if kind.ai.is_none() => {
+                    user.consider(Offer::Gun(lying.item), Some(entity), gap)
+                }
+                Taken::OnlyBySwap | Taken::No => {}
             }
         }
     }

@@ -5,7 +5,6 @@ use ravelin_shared::angle::Yaw;
 use ravelin_shared::content::Side;
 use ravelin_shared::navigation::{NavMesh, Place};
 
-use super::Mind;
 use crate::actors::Dead;
 use crate::crowd::Crowd;
 use crate::spawn::{self, Footing};
@@ -36,7 +35,7 @@ pub fn replenish_horde(world: &mut World) {
     }
 }
 
-fn count_wild(wild: Query<(), (With<Mind>, With<Wild>, Without<Dead>)>) -> usize {
+fn count_wild(wild: Query<(), (With<Wild>, Without<Dead>)>) -> usize {
     wild.iter().len()
 }
 

@@ -241,15 +241,17 @@ pub fn decide(
     monsters.par_iter_mut().for_each(
         |(facts, (mut attention, mut mind, mut orders, mut route))| {
             let (figure, body, walker, acting, is_wild) = facts;
-            let thinks = *attention == Attention::Startled
-                || now.is_turn_of(figure.id.index(), THINK_PERIOD);
+            let thinks =
+                *attention == Attention::Startled || now.is_turn_of(figure.turn(), THINK_PERIOD);
             if !thinks && *attention == Attention::Lax {
                 return;
             }
             let kind = &stage.content[figure.kind];
             let ai = kind.ai.as_ref().expect("only a monster has a mind");
             let it = Situation { kind, ai, body, walker, acting, stage, crowd, now };
-            *attention = mind.decide((&mut orders.0, &mut route), thinks, is_wild, &it);
+            let mut command = orders.0;
+            *attention = mind.decide((&mut command, &mut route), thinks, is_wild, &it);
+            orders.set_if_neq(Orders(command));
         },
     );
 }

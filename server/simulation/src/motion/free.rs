@@ -1,7 +1,9 @@
-//! Runs the commands of characters that move freely, through the step that clients predict with.
+//! Runs the commands of characters that carry things or move freely, through the steps that clients
+//! predict with.
 
 use bevy_ecs::prelude::*;
-use glam::Vec2;
+use glam::{I8Vec2, Vec2};
+use ravelin_shared::command::Buttons;
 use ravelin_shared::kit::{Deed, Gear};
 use ravelin_shared::level::Liquid;
 use ravelin_shared::movement;
@@ -9,8 +11,9 @@ use ravelin_shared::pose::Act;
 use ravelin_shared::protocol::snapshot::SNAPSHOT_INTERVAL;
 use ravelin_shared::time::TICK_SECONDS;
 
-use super::Pushed;
+use super::{Pushed, Walker};
 use crate::actors::{Body, Dead, Figure, Orders};
+use crate::ai::Noises;
 use crate::combat::{Acting, Attackers, Hit, Hits, Shot, Shots};
 use crate::events::{Event, Events};
 use crate::items::{Dropped, Drops};
@@ -26,11 +29,11 @@ const ABYSS: f32 = 50.0;
 pub fn run_commands(
     (stage, now): (Res<Stage>, Res<Now>),
     (mut shots, mut hits, mut attackers): (ResMut<Shots>, ResMut<Hits>, ResMut<Attackers>),
-    (mut drops, mut events): (ResMut<Drops>, ResMut<Events>),
+    (mut drops, mut events, mut noises): (ResMut<Drops>, ResMut<Events>, ResMut<Noises>),
     mut heroes: Query<(
         (Entity, &Figure, &Pushed, Has<Dead>),
         (&mut Hero, &mut Body, &mut Orders, &mut Acting, &mut User),
-        Option<&mut Player>,
+        (Option<&mut Player>, Option<&mut Walker>),
     )>,
 ) {
     let (rules, geometry) = (&stage.content.rules, &stage.level.geometry);
@@ -38,7 +41,7 @@ pub fn run_commands(
     for (
         (entity, figure, pushed, is_dead),
         (mut hero, mut body, mut orders, mut acting, mut user),
-        player,
+        (player, mut walker),
     ) in &mut heroes
     {
         let (kind, motion) = (&stage.content[figure.kind], &mut body.0);
@@ -55,6 +58,7 @@ pub fn run_commands(
                 Some(Deed::Fire(volley)) => {
                     shots.0.push(Shot { shooter: *figure, origin, volley, command });
                     acting.begin(Act::Shoot, now.0);
+                    noises.make(who, now.0);
                 }
                 Some(Deed::Swing(item)) => {
                     attackers.swing(entity, Some(item), now.0);
@@ -77,7 +81,15 @@ pub fn run_commands(
                 }
                 None => {}
             }
+            let is_sprinting = command.buttons.has(Buttons::SPRINT) && !motion.crouched;
+            if is_sprinting && command.movement != I8Vec2::ZERO {
+                noises.make(who, now.0);
+            }
             let boost = hero.kit.boost(&stage.content);
+            if let Some(walker) = &mut walker {
+                walker.boost = boost.speed;
+                continue;
+            }
             let landing = movement::step(
                 motion,
                 &command,

@@ -4,7 +4,6 @@ use bevy_ecs::prelude::*;
 use glam::{Vec2, Vec3Swizzles};
 use ravelin_shared::angle::Yaw;
 use ravelin_shared::content::Side;
-use ravelin_shared::hull::Hull;
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::time::Ticks;
 
@@ -53,7 +52,7 @@ pub fn push_apart(
     let (stage, crowd, now) = (&*stage, &*crowd, now.0);
     let walker_of = |id| actors.entity(id).and_then(|entity| walkers.get(entity).ok());
     characters.par_iter_mut().for_each(|(figure, body, mut pushed, walker)| {
-        let is_turn = |period| now.is_turn_of(figure.id.index(), period);
+        let is_turn = |period| now.is_turn_of(figure.turn(), period);
         if walker.is_none() || (is_turn(PERIOD) && (is_turn(IDLE_PERIOD) || pushed.is_jostled())) {
             pushed.bypass_change_detection().renew(
                 (figure, body, walker),
@@ -79,7 +78,11 @@ impl Pushed {
         walker_of: &impl Fn(ActorId) -> Option<&'a Walker>,
     ) {
         let kind = &stage.content[figure.kind];
-        let this = Member { id: figure.id, hull: Hull::of(kind, body.0.position, body.0.crouched) };
+        let this =
+            Member { id: figure.id, kind: figure.kind, hull: body.hull(figure, &stage.content) };
+        if kind.speed == 0.0 && kind.knockback == 0.0 {
+            return;
+        }
         // What no blow can move, no enemy can shove aside.
         let sides = if kind.knockback == 0.0 { &[kind.side][..] } else { &Side::BOTH };
         let mut contacts = None;

@@ -1,4 +1,4 @@
-//! Moves monsters over the navigation mesh.
+//! Moves AI over the navigation mesh.
 //!
 //! A walker that keeps its command takes the same step until it leaves its face or its floor, so
 //! on most ticks moving is one addition.
@@ -150,16 +150,26 @@ pub fn walk(
     walkers.par_iter_mut().for_each(|(figure, Orders(command), pushed, mut walker, mut body)| {
         let (walker, motion) =
             (walker.bypass_change_detection(), &mut body.bypass_change_detection().0);
-        let intent = Intent::of(command, walker.boost, pushed);
-        if walker.on_face == 0 || walker.intent != intent || motion.knockback != Vec2::ZERO {
-            return walker.stride(motion, command, *pushed, &stage.content[figure.kind], &stage);
+        let is_steady = walker.on_face > 0
+            && walker.intent == Intent::of(command, walker.boost, pushed)
+            && motion.knockback == Vec2::ZERO;
+        if is_steady && walker.coast > 0 {
+            (walker.on_face, walker.coast) = (walker.on_face - 1, walker.coast - 1);
+            walker.place.point += walker.step.xz();
+            motion.position += walker.step;
+            return;
         }
-        walker.on_face -= 1;
-        walker.place.point += walker.step.xz();
-        if walker.coast == 0 {
-            return walker.find_floor(motion, motion.velocity.xz(), &stage);
+        let (expected, velocity) = (motion.position + walker.step, motion.velocity);
+        if is_steady {
+            walker.on_face -= 1;
+            walker.place.point += walker.step.xz();
+            walker.find_floor(motion, motion.velocity.xz(), &stage);
+        } else {
+            walker.stride(motion, command, *pushed, &stage.content[figure.kind], &stage);
         }
-        walker.coast -= 1;
-        motion.position += walker.step;
+        // Keeping its course is no news.
+        if motion.velocity != velocity || !motion.position.abs_diff_eq(expected, 1e-3) {
+            body.set_changed();
+        }
     });
 }

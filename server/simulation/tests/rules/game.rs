@@ -36,7 +36,7 @@ pub fn ramp(z: f32, degrees: f32) -> Solid {
     Solid(corners.map(|corner| if corner.z == z { corner.with_y(0.0) } else { corner }))
 }
 
-fn arena(files: Files, level: &str, solids: &[Solid]) -> Arc<Arena> {
+pub fn arena(files: Files, level: &str, solids: &[Solid]) -> Arc<Arena> {
     let content = Content::load(files).unwrap();
     let mut level = Level::from_content(&content, level).unwrap();
     if !solids.is_empty() {
@@ -187,9 +187,11 @@ impl Game {
     }
 
     pub fn bullets(&mut self) -> Vec<Sight> {
-        let mut sights = Vec::new();
-        self.simulation.survey(&mut sights);
-        sights.into_iter().flatten().filter(|sight| matches!(sight.kind, Kind::Bullet(_))).collect()
+        self.simulation
+            .survey()
+            .into_iter()
+            .filter(|sight| matches!(sight.kind, Kind::Bullet(_)))
+            .collect()
     }
 }
 

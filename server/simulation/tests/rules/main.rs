@@ -1,16 +1,21 @@
 //! The rules of the game, each tested by its behaviour on virtual time.
 
+mod brains;
 mod bullets;
 mod game;
 mod guns;
 mod horde;
 mod inventory;
 mod kit;
+mod lanes;
 mod melee;
+mod minds;
 mod monsters;
 mod movement;
 mod pickups;
 mod rifle;
+mod sentries;
+mod squads;
 mod travel;
 mod world;
 mod wounds;

@@ -38,9 +38,8 @@ fn with_open_door() -> (Game, ActorId) {
 
 /// Where each fixture of a kind is, and the model that it shows.
 fn fixtures(game: &mut Game, id: &str) -> Vec<(Vec3, Option<&'static str>)> {
-    let mut sights = Vec::new();
-    game.simulation.survey(&mut sights);
-    let shown = sights.into_iter().flatten().filter_map(|sight| {
+    let sights = game.simulation.survey();
+    let shown = sights.into_iter().filter_map(|sight| {
         let Kind::Fixture(kind) = sight.kind else { return None };
         let kind = &VALLEY.content[kind];
         (kind.id == id)
@@ -244,6 +243,7 @@ fn every_pickup_that_the_valley_places_itself_can_be_touched() {
     for pickup in &pickups[pickups.len() - VALLEY.level.plan.placed_pickups.len()..] {
         let player = game.join(pickup.position);
         game.simulation.damage(player, 9.0, None);
+        game.press(player, Command { buttons: Buttons::FIRE, ..Command::default() });
         game.run_for(0.1);
 
         assert!(!game.is_active(pickup.id), "{pickup:?}");
