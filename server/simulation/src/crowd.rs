@@ -1,8 +1,8 @@
 //! Where every character is, filed by side and place, and where it has lately been.
 
 use bevy_ecs::prelude::*;
-use glam::{Vec3, Vec3Swizzles};
-use ravelin_shared::content::Side;
+use glam::{I8Vec2, Vec2, Vec3, Vec3Swizzles};
+use ravelin_shared::content::{Content, Side};
 use ravelin_shared::hull::Hull;
 use ravelin_shared::ids::{ActorId, CharacterId};
 use ravelin_shared::level::{Cells, Lattice};
@@ -31,7 +31,24 @@ pub fn plugin(world: &mut World, schedule: &mut Schedule) {
 pub struct Member {
     pub id: ActorId,
     pub kind: CharacterId,
+    /// Over the ground, in steps. Looking it up in the world would be several cache misses.
+    velocity: I8Vec2,
     pub hull: Hull,
+}
+
+impl Member {
+    const STEPS_PER_METRE_A_SECOND: f32 = 8.0;
+
+    #[inline]
+    pub fn new(figure: &Figure, body: &Body, content: &Content) -> Member {
+        let velocity = (body.0.velocity.xz() * Member::STEPS_PER_METRE_A_SECOND).as_i8vec2();
+        Member { id: figure.id, kind: figure.kind, velocity, hull: body.hull(figure, content) }
+    }
+
+    /// Roughly.
+    pub fn velocity(&self) -> Vec2 {
+        self.velocity.as_vec2() / Member::STEPS_PER_METRE_A_SECOND
+    }
 }
 
 /// Where the living were on one tick, by index. It is small, because it passes through the cache.
@@ -57,11 +74,12 @@ pub struct Crowd {
     pub max_radius: f32,
     /// The living, by side.
     sides: [Cells<Member>; 2],
+    /// The same, in no order.
     unfiled: [Vec<Member>; 2],
     /// Those who died so lately that a shooter may have seen them alive.
     fallen: Vec<(Side, Member)>,
-    /// The living, by index.
-    present: Vec<Option<Member>>,
+    /// By index: twice the place in `unfiled`, plus the side. It is stale for all but the living.
+    places: Vec<u32>,
     now: Tick,
     /// The newest is first.
     history: Vec<Frame>,
@@ -116,7 +134,8 @@ impl Crowd {
     /// `None` unless the character was alive after the last move.
     #[inline]
     pub fn member(&self, id: ActorId) -> Option<&Member> {
-        self.present.get(id.index())?.as_ref().filter(|member| member.id == id)
+        let place = *self.places.get(id.index())? as usize;
+        self.unfiled[place % 2].get(place / 2).filter(|member| member.id == id)
     }
 
     #[inline]
@@ -131,24 +150,21 @@ impl Crowd {
 
     /// `None` unless the character was alive then.
     pub fn hull_rewound(&self, member: &Member, ticks: f32) -> Option<Hull> {
-        let past = self
-            .history
-            .iter()
-            .map(|frame| (self.now.since(frame.tick) as f32, frame.feet_of(member.id)));
-        let mut later = (0.0, self.hull_of(member.id).map(|hull| hull.feet));
-        for (age, feet) in past {
-            if age > ticks {
-                let feet = match (later.1, feet) {
-                    (Some(after), Some(before)) => {
-                        after.lerp(before, (ticks - later.0) / (age - later.0))
-                    }
-                    (after, before) => after.or(before.filter(|_| ticks > later.0))?,
-                };
-                return Some(Hull { feet, ..member.hull });
+        let age = |frame: &Frame| self.now.since(frame.tick) as f32;
+        let split = self.history.partition_point(|frame| age(frame) <= ticks);
+        let (later_age, later) = match self.history[..split].last() {
+            Some(frame) => (age(frame), frame.feet_of(member.id)),
+            None => (0.0, self.hull_of(member.id).map(|hull| hull.feet)),
+        };
+        let earlier =
+            self.history.get(split).and_then(|it| Some((age(it), it.feet_of(member.id)?)));
+        let feet = match (later, earlier) {
+            (Some(after), Some((age, before))) => {
+                after.lerp(before, (ticks - later_age) / (age - later_age))
             }
-            later = (age, feet);
-        }
-        Some(Hull { feet: later.1?, ..member.hull })
+            (after, before) => after.or(before.filter(|_| ticks > later_age).map(|it| it.1))?,
+        };
+        Some(Hull { feet, ..member.hull })
     }
 }
 
@@ -159,18 +175,13 @@ fn survey(
     dead: Query<(&Figure, &Body, &Dead)>,
 ) {
     let (crowd, content) = (&mut *crowd, &*stage.content);
-    let member = |figure: &Figure, body: &Body| Member {
-        id: figure.id,
-        kind: figure.kind,
-        hull: body.hull(figure, content),
-    };
-    let by_index = &mut crowd.present;
-    by_index.clear();
-    by_index.resize(actors.span(), None);
+    let member = |figure: &Figure, body: &Body| Member::new(figure, body, content);
+    crowd.places.resize(actors.span(), 0);
+    crowd.unfiled.iter_mut().for_each(Vec::clear);
     living.iter().for_each(|(figure, body)| {
-        let member = member(figure, body);
-        by_index[figure.id.index()] = Some(member);
-        crowd.unfiled[content[figure.kind].side as usize].push(member);
+        let side = content[figure.kind].side as usize;
+        crowd.places[figure.id.index()] = (crowd.unfiled[side].len() * 2 + side) as u32;
+        crowd.unfiled[side].push(member(figure, body));
     });
 
     crowd.now = now.0;
@@ -179,18 +190,17 @@ fn survey(
         let Frame { tick, feet } = &mut crowd.history[0];
         *tick = now.0;
         feet.clear();
-        let nobody = (ActorId::default(), Vec3::NAN);
-        feet.extend(by_index.iter().map(|it| it.map_or(nobody, |it| (it.id, it.hull.feet))));
+        feet.resize(actors.span(), (ActorId::default(), Vec3::NAN));
+        crowd.unfiled.iter().flatten().for_each(|it| feet[it.id.index()] = (it.id, it.hull.feet));
     }
 
     let (low, high) = stage.level.geometry.bounds();
-    for (cells, members) in crowd.sides.iter_mut().zip(&mut crowd.unfiled) {
+    for (cells, members) in crowd.sides.iter_mut().zip(&crowd.unfiled) {
         // Clearing cells is work too, so a side with few members gets few cells.
         let side = ((high - low).xz().element_product() / (members.len() + 1) as f32).sqrt() / 2.0;
         cells.refill(Lattice::new(low.xz(), high.xz(), side.clamp(2.0, 16.0)), members, |it| {
             it.hull.feet.xz()
         });
-        members.clear();
     }
 
     let lately =

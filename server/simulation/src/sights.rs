@@ -29,7 +29,7 @@ pub struct Sight {
     pub look: Look,
     pub gear: Gear,
     pub seen_from: f32,
-    /// How long it may go on in a straight line before it is next among the changes.
+    /// How long it may go on on its course before it is next among the changes.
     pub holds_for: Ticks,
 }
 
@@ -72,6 +72,7 @@ fn fill<const FOR_CHANGES: bool>(
 ) {
     let (now, Changes { gone, sights, .. }) = (now.0, changes);
     let is_due = |turn: usize| is_whole | now.is_turn_of(turn, PERIOD);
+    let rest = |turn: usize| Ticks(now.next_turn_of(turn, PERIOD).since(now) as u32 - 1);
     characters.iter().for_each(|((figure, body, orders), (vitals, acting, hero))| {
         if !(is_due(figure.turn()) | body.is_changed() | orders.is_changed() | acting.is_changed())
         {
@@ -84,8 +85,6 @@ fn fill<const FOR_CHANGES: bool>(
         let velocity = if kind.ai.is_some() && is_dead { Vec3::ZERO } else { motion.velocity };
         let (yaw, health) =
             (motion.ride.map_or(orders.0.yaw, |it| it.yaw), vitals.health / kind.hit_points);
-        // Those who carry things or move freely are among the changes on every tick.
-        let rest = now.next_turn_of(figure.turn(), PERIOD).since(now) as u32 - 1;
         sights.push(Sight {
             id: figure.id,
             kind: Kind::Character(figure.kind),
@@ -94,12 +93,14 @@ fn fill<const FOR_CHANGES: bool>(
             look: Look::new(yaw, pitch, health, stance, acting.action),
             gear: hero.map(|hero| hero.gear).unwrap_or_default(),
             seen_from: kind.seen_from,
-            holds_for: Ticks(if hero.is_some() { 0 } else { rest }),
+            // Those who carry things or move freely are among the changes on every tick.
+            holds_for: if hero.is_some() { Ticks(0) } else { rest(figure.turn()) },
         });
     });
 
-    let mut show = |id, kind, position, velocity, look| {
-        let (gear, seen_from, holds_for) = (Gear::default(), Character::VIEW_DISTANCE, Ticks(0));
+    let mut show = |id: ActorId, kind, position, velocity, look| {
+        let (gear, seen_from, holds_for) =
+            (Gear::default(), Character::VIEW_DISTANCE, rest(id.index()));
         sights.push(Sight { id, kind, position, velocity, look, gear, seen_from, holds_for });
     };
     for flight in flights.iter().filter(|it| it.is_changed() || is_due(it.id.index())) {
@@ -114,7 +115,7 @@ fn fill<const FOR_CHANGES: bool>(
         let look = Look::after(yaw, heard.by_kind.get(&kind).copied());
         show(id, Kind::Fixture(kind), position, velocity, look);
     }
-    for (lying, loose) in items.iter().filter(|(it, _)| is_whole || it.is_changed()) {
+    for (lying, loose) in items.iter().filter(|(it, _)| it.is_changed() || is_due(it.id.index())) {
         let Lying { id, item, position, taken, .. } = *lying;
         match loose {
             _ if taken.is_some() => gone.push(id.index()),

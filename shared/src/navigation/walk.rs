@@ -36,6 +36,12 @@ impl Face {
 }
 
 impl NavMesh {
+    /// Starts to fetch a place's face.
+    #[inline]
+    pub fn warm(&self, place: Place) {
+        crate::cache::warm(self.face(place.face));
+    }
+
     /// How many times `step` can be taken without leaving the place's face.
     pub fn steps_within(&self, place: Place, step: Vec2) -> f32 {
         self.face(place.face).exit(place.point, step).1

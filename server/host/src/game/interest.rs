@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use ravelin_shared::cache;
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::protocol::ledger::Slot;
 use ravelin_shared::protocol::snapshot::{MAX_NEAR, Own, Update};
@@ -122,6 +123,11 @@ pub struct Interest {
 }
 
 impl Interest {
+    pub fn warm(&self) {
+        cache::warm(&self.entries[..]);
+        cache::warm(&self.seated.0[..]);
+    }
+
     /// Everything worth telling, in rising order of slot.
     pub fn gather(&mut self, vista: &Vista, own: &Own) -> Vec<News> {
         self.viewer = Point::of(own.motion.position);

@@ -13,7 +13,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bevy_tasks::{ComputeTaskPool, ParallelSliceMut};
 use queue::Queue;
 use ravelin_net::wire::Wire;
 use ravelin_net::{Event as NetEvent, PeerId, Server};
@@ -23,7 +22,7 @@ use ravelin_shared::protocol::audit::Truth;
 use ravelin_shared::protocol::commands::Commands;
 use ravelin_shared::protocol::join::Refusal;
 use ravelin_shared::protocol::snapshot::{Own, SNAPSHOT_INTERVAL};
-use ravelin_simulation::{Arena, Event, Options, Simulation};
+use ravelin_simulation::{Arena, Event, Options, Simulation, in_batches};
 use view::View;
 use vista::Vista;
 
@@ -173,18 +172,14 @@ impl Game {
             let cell = (own.motion.position / Character::VIEW_DISTANCE).as_ivec3();
             (cell.z, cell.x)
         });
-        let write = |_, clients: &mut [(PeerId, Own, &mut Client)]| -> Vec<_> {
+        let write = |clients: &mut [(PeerId, Own, &mut Client)]| -> Vec<_> {
             let each = clients.iter_mut();
             each.map(|(peer, own, it)| {
                 (*peer, it.view.snapshot(&self.vista, *own, it.queue.last_run()))
             })
             .collect()
         };
-        let batches = match ComputeTaskPool::get() {
-            pool if pool.thread_num() > 1 => due.par_splat_map_mut(pool, None, write),
-            _ => vec![write(0, &mut due)],
-        };
-        for (peer, snapshot) in batches.into_iter().flatten() {
+        for (peer, snapshot) in in_batches(&mut due, write).into_iter().flatten() {
             self.net.send(peer, snapshot);
         }
     }

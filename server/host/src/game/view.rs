@@ -39,6 +39,7 @@ impl View {
     }
 
     pub fn snapshot(&mut self, vista: &Vista, own: Own, last_command: CommandNumber) -> Vec<u8> {
+        self.interest.warm();
         let (tick, before) = (vista.tick, vista.tick - SNAPSHOT_INTERVAL);
         let Books { ledger, receipt, last_sent } = self.books.get_or_insert_with(|| {
             let receipt = Receipt { base: before, newest: before, arrived: 0 };

@@ -4,9 +4,10 @@
 //! track when the two would drift further apart than the eye forgives. That depends on the
 //! distance, so each actor has a track for each of three ranges.
 
+use ravelin_shared::cache;
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::protocol::snapshot::{Delta, DeltaWriter, Update};
-use ravelin_shared::protocol::track::Track;
+use ravelin_shared::protocol::track::{self, Track};
 use ravelin_shared::time::{Tick, Ticks};
 use ravelin_simulation::{Arena, Changes, Sight, Simulation};
 
@@ -14,7 +15,7 @@ use super::archive::{Archive, Edition, Revision, Shelf};
 use super::atlas::{Atlas, Brief, Range};
 
 /// For each range, how far off an actor may be: in metres, and in steps of its facing.
-const TOLERANCES: [(f32, u8); 3] = [(0.065, 2), (0.3, 5), (0.38, 7)];
+const TOLERANCES: [(f32, u8); 3] = [(0.075, 2), (0.36, 6), (0.44, 8)];
 /// An actor that is this far off its track, in metres, was put there.
 const LEAP: f32 = 4.0;
 /// A parcel's swerve counts in steps of this many m/s.
@@ -66,12 +67,16 @@ impl Vista {
         self.parcels.resize(changes.span, Default::default());
         self.atlas.begin(self.tick, changes.span);
         changes.gone.iter().for_each(|index| self.atlas.erase(*index));
-        // A loop that does nothing else waits for many cache misses at once.
-        for sight in &changes.sights {
-            let record = &self.records[sight.id.index()];
-            std::hint::black_box(record.as_ref().map(|it| it.editions.map(|it| it.revision)));
+        for (place, sight) in changes.sights.iter().enumerate() {
+            if let Some(index) =
+                changes.sights.get(place + cache::LEAD).map(|later| later.id.index())
+            {
+                cache::warm(&self.records[index]);
+                cache::warm(&self.parcels[index]);
+                cache::warm(&self.atlas.briefs[index]);
+            }
+            self.revise(sight);
         }
-        changes.sights.iter().for_each(|sight| self.revise(sight));
         self.atlas.finish();
         self.changes = changes;
     }
@@ -86,7 +91,13 @@ impl Vista {
         };
         // It may not be looked at again for a few ticks, so the tracks must hold until then.
         let until = self.tick + sight.holds_for;
-        let expected = sight.position + sight.velocity * sight.holds_for.seconds();
+        let expected = track::carry(
+            sight.position,
+            sight.velocity,
+            &sight.look,
+            sight.holds_for.seconds(),
+            self.gravity,
+        );
         let drift =
             |track: &Track| track.position_at(until, self.gravity).distance_squared(expected);
         let strays = |range: usize| {
@@ -138,7 +149,7 @@ impl Vista {
     /// Brings a track's parcel into the cache.
     #[inline]
     pub fn warm(&self, id: ActorId, range: Range) {
-        std::hint::black_box(self.parcels[id.index()][range.index()].base);
+        cache::warm(&self.parcels[id.index()][range.index()]);
     }
 
     /// How to tell an actor's track for a range to a client that has settled on another.

@@ -12,7 +12,7 @@ use super::acts::Attackers;
 use super::{Hit, Hits, NEAR_MISS, blast, exposed_to};
 use crate::actors::{Actors, Body, Dead, Figure, Orders};
 use crate::ai::Frights;
-use crate::crowd::Crowd;
+use crate::crowd::{Crowd, Member};
 use crate::events::{Event, Events};
 use crate::{Now, Stage};
 
@@ -169,7 +169,6 @@ pub fn fly(
     (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
     (mut actors, mut hits, mut frights): (ResMut<Actors>, ResMut<Hits>, ResMut<Frights>),
     mut flights: Query<(Entity, &mut Flight)>,
-    bodies: Query<&Body>,
 ) {
     for (entity, mut flight) in &mut flights {
         let (bullet, from) = (&stage.content[flight.kind], flight.position);
@@ -185,8 +184,7 @@ pub fn fly(
                 first_hit(owner, (from, flight.position), bullet, &stage, &crowd, &mut frights)
             });
         } else if flight.exploded.is_none() && now.0.is_turn_of(flight.id.index(), KICK_PERIOD) {
-            let speed_of = |id| Some(bodies.get(actors.entity(id)?).ok()?.0.velocity);
-            kick(from, bullet, &crowd, speed_of).into_iter().for_each(|it| flight.velocity = it);
+            kick(from, bullet, &crowd).into_iter().for_each(|it| flight.velocity = it);
         }
         if hit.is_none() && !now.0.has_reached(flight.expires) {
             continue;
@@ -204,21 +202,14 @@ pub fn fly(
 }
 
 /// The velocity that a passing foot gives a bullet at rest.
-fn kick(
-    at: Vec3,
-    bullet: &Bullet,
-    crowd: &Crowd,
-    speed_of: impl Fn(ActorId) -> Option<Vec3>,
-) -> Option<Vec3> {
+fn kick(at: Vec3, bullet: &Bullet, crowd: &Crowd) -> Option<Vec3> {
     let touching = crowd.everyone_around(at, bullet.radius).filter(|member| {
         let offset = at - member.hull.feet;
         offset.xz().length() < member.hull.radius + bullet.radius
             && offset.y.abs() < member.hull.radius * 2.0
     });
-    let speed = touching
-        .filter_map(|member| speed_of(member.id))
-        .find(|speed| speed.xz().length() > 0.5)?;
-    Some(lift(speed.xz() * KICK.0, KICK.1))
+    let speed = touching.map(Member::velocity).find(|speed| speed.length() > 0.5)?;
+    Some(lift(speed * KICK.0, KICK.1))
 }
 
 fn first_hit(

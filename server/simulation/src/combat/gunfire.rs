@@ -78,21 +78,27 @@ fn first_victim(
     frights: &mut Frights,
 ) -> Option<ActorId> {
     let range = stage.solids().cast_ray(origin, direction, range).unwrap_or(range);
-    let (mut first, mut passed) = (None::<(ActorId, f32)>, Vec::new());
+    // Each with the least distance at which it could be touched.
+    let mut beside = Vec::new();
     for side in exposed_to(side, &stage.content.rules) {
         let drift = top_speed(side, stage) * rewind * TICK_SECONDS + SHOVE;
-        let near = crowd.along(side, origin, origin + direction * range, drift);
-        for member in
-            near.filter(|it| it.id != shooter && it.hull.is_beside(origin, direction, drift))
-        {
-            let Some(hull) = crowd.hull_rewound(member, rewind) else { continue };
-            let reach = first.map_or(range, |(_, distance)| distance);
-            first = hull.cast(origin, direction, reach, 0.0).map(|at| (member.id, at)).or(first);
-            if stage.content[member.kind].has_brain() {
-                passed.extend(
-                    hull.cast(origin, direction, reach, NEAR_MISS).map(|at| (member.id, at)),
-                );
+        crowd.along(side, origin, origin + direction * range, drift).for_each(|member| {
+            if member.id != shooter && member.hull.is_beside(origin, direction, drift) {
+                beside.push((member.hull.gap_to_point(origin) - drift - NEAR_MISS, member));
             }
+        });
+    }
+    beside.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut first, mut passed) = (None::<(ActorId, f32)>, Vec::new());
+    for (least, member) in beside {
+        let reach = first.map_or(range, |(_, distance)| distance);
+        if least > reach {
+            break;
+        }
+        let Some(hull) = crowd.hull_rewound(member, rewind) else { continue };
+        first = hull.cast(origin, direction, reach, 0.0).map(|at| (member.id, at)).or(first);
+        if stage.content[member.kind].has_brain() {
+            passed.extend(hull.cast(origin, direction, reach, NEAR_MISS).map(|at| (member.id, at)));
         }
     }
     let missed = passed.into_iter().filter(|(_, at)| first.is_none_or(|(_, end)| *at <= end));

@@ -38,6 +38,11 @@ pub fn run_commands(
 ) {
     let (rules, geometry) = (&stage.content.rules, &stage.level.geometry);
     let abyss = geometry.bounds().0.y - ABYSS;
+    for (_, (_, body, ..), (_, walker)) in &heroes {
+        if walker.is_none() {
+            geometry.warm(body.0.position - 0.6, body.0.position + 0.6);
+        }
+    }
     for (
         (entity, figure, pushed, is_dead),
         (mut hero, mut body, mut orders, mut acting, mut user),

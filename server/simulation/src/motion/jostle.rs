@@ -38,6 +38,7 @@ pub struct Pushed {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Contact {
     pub id: ActorId,
+    pub velocity: Vec2,
     /// The direction from it.
     pub away: Vec2,
     /// In metres. Negative across a gap.
@@ -78,8 +79,7 @@ impl Pushed {
         walker_of: &impl Fn(ActorId) -> Option<&'a Walker>,
     ) {
         let kind = &stage.content[figure.kind];
-        let this =
-            Member { id: figure.id, kind: figure.kind, hull: body.hull(figure, &stage.content) };
+        let this = Member::new(figure, body, &stage.content);
         if kind.speed == 0.0 && kind.knockback == 0.0 {
             return;
         }
@@ -146,5 +146,10 @@ fn contact(this: &Member, other: &Member) -> Option<Contact> {
             Yaw(((this.id.index() + other.id.index()) as u16).wrapping_mul(40_503)).forward();
         if this.id < other.id { line } else { -line }
     });
-    Some(Contact { id: other.id, away, overlap: reach - offset.xz().length() })
+    Some(Contact {
+        id: other.id,
+        velocity: other.velocity(),
+        away,
+        overlap: reach - offset.xz().length(),
+    })
 }

@@ -100,15 +100,13 @@ impl Swerve {
                 continue;
             }
             // One that is moving off is less of a hindrance, so a column keeps its pace.
-            let other = walker_of(contact.id);
-            let velocity =
-                other.filter(|_| contact.overlap < 0.0).map_or(Vec2::ZERO, Walker::velocity);
+            let velocity = if contact.overlap < 0.0 { contact.velocity } else { Vec2::ZERO };
             let loss = (closing + contact.away.dot(velocity).min(0.0) / speed) * nearness;
             if loss > hindrance {
-                (worst, hindrance) = (Some((contact, other)), loss);
+                (worst, hindrance) = (Some(contact), loss);
             }
         }
-        let Some((blocker, other)) = worst else { return self.faded() };
+        let Some(blocker) = worst else { return self.faded() };
         let free_turn = |side: i8| {
             let is_free = |turn: &i8| {
                 let way = turned(heading, *turn);
@@ -121,6 +119,8 @@ impl Swerve {
         };
         // Two that meet head on both take the same hand, and so part.
         let nearer_side = if heading.perp_dot(blocker.away) > -0.02 { 1 } else { -1 };
+        let other =
+            Some(blocker.id).filter(|_| blocker.velocity.dot(heading) < 0.5).and_then(walker_of);
         let is_oncoming = other.is_some_and(|it| it.wish().normalize_or_zero().dot(heading) < -0.3);
         let side = if self.lean == 0 || is_oncoming { nearer_side } else { self.lean.signum() };
         let turn = free_turn(side).or_else(|| free_turn(-side)).unwrap_or(0);

@@ -6,6 +6,7 @@
 use bevy_ecs::prelude::*;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use ravelin_shared::angle::lift;
+use ravelin_shared::cache;
 use ravelin_shared::command::{Buttons, Command};
 use ravelin_shared::content::Character;
 use ravelin_shared::movement::Motion;
@@ -76,10 +77,6 @@ impl Walker {
         self.wish
     }
 
-    pub(super) fn velocity(&self) -> Vec2 {
-        self.step.xz() / TICK_SECONDS
-    }
-
     /// Working out a heading takes a sine, and most new steps keep the old one.
     fn heed(&mut self, intent: Intent, command: &Command, kind: &Character) {
         let [old, new] = [self.intent, intent].map(|Intent(words)| (words[0], words[1] as u32));
@@ -143,13 +140,43 @@ impl Walker {
     }
 }
 
+/// A walker that cannot just repeat its last step.
+struct Errant<'a> {
+    kind: &'a Character,
+    command: &'a Command,
+    pushed: &'a Pushed,
+    walker: &'a mut Walker,
+    body: Mut<'a, Body>,
+    /// It has only left its floor.
+    is_steady: bool,
+}
+
+impl Errant<'_> {
+    fn advance(&mut self, stage: &Stage) {
+        let (walker, motion) = (&mut *self.walker, &mut self.body.bypass_change_detection().0);
+        let (expected, velocity) = (motion.position + walker.step, motion.velocity);
+        if self.is_steady {
+            walker.on_face -= 1;
+            walker.place.point += walker.step.xz();
+            walker.find_floor(motion, motion.velocity.xz(), stage);
+        } else {
+            walker.stride(motion, self.command, *self.pushed, self.kind, stage);
+        }
+        // Keeping its course is no news.
+        if motion.velocity != velocity || !motion.position.abs_diff_eq(expected, 1e-3) {
+            self.body.set_changed();
+        }
+    }
+}
+
 pub fn walk(
     stage: Res<Stage>,
     mut walkers: Query<(&Figure, &Orders, &Pushed, &mut Walker, &mut Body), Without<Dead>>,
 ) {
-    walkers.par_iter_mut().for_each(|(figure, Orders(command), pushed, mut walker, mut body)| {
-        let (walker, motion) =
-            (walker.bypass_change_detection(), &mut body.bypass_change_detection().0);
+    let (stage, floors) = (&*stage, &stage.mesh.floors);
+    let mut errant = Vec::with_capacity(walkers.iter().len() / 4);
+    walkers.iter_mut().for_each(|(figure, Orders(command), pushed, walker, mut body)| {
+        let (walker, motion) = (walker.into_inner(), &mut body.bypass_change_detection().0);
         let is_steady = walker.on_face > 0
             && walker.intent == Intent::of(command, walker.boost, pushed)
             && motion.knockback == Vec2::ZERO;
@@ -157,19 +184,15 @@ pub fn walk(
             (walker.on_face, walker.coast) = (walker.on_face - 1, walker.coast - 1);
             walker.place.point += walker.step.xz();
             motion.position += walker.step;
-            return;
-        }
-        let (expected, velocity) = (motion.position + walker.step, motion.velocity);
-        if is_steady {
-            walker.on_face -= 1;
-            walker.place.point += walker.step.xz();
-            walker.find_floor(motion, motion.velocity.xz(), &stage);
         } else {
-            walker.stride(motion, command, *pushed, &stage.content[figure.kind], &stage);
-        }
-        // Keeping its course is no news.
-        if motion.velocity != velocity || !motion.position.abs_diff_eq(expected, 1e-3) {
-            body.set_changed();
+            floors.warm_index(walker.place.point + walker.step.xz());
+            let kind = &stage.content[figure.kind];
+            errant.push(Errant { kind, command, pushed, walker, body, is_steady });
         }
     });
+    let prepare = |it: &Errant| {
+        floors.warm(it.walker.place.point + it.walker.step.xz());
+        stage.mesh_for(it.kind).warm(it.walker.place);
+    };
+    crate::in_batches(&mut errant, |batch| cache::pipeline(batch, prepare, |it| it.advance(stage)));
 }

@@ -36,7 +36,7 @@ pub enum Allegiance {
 pub enum Candidates {
     /// The spot itself.
     Here,
-    /// Evenly spaced points of walkable ground.
+    /// The ends of straight walks in evenly spaced directions. A wall cuts one short.
     Ring {
         radius: f32,
         count: u8,

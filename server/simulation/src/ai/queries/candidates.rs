@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec3, Vec3Swizzles};
-use ravelin_shared::angle::{Yaw, lift};
+use ravelin_shared::angle::Yaw;
 use ravelin_shared::content::Query;
 use ravelin_shared::content::brain::{Allegiance, Candidates, Named};
 
@@ -47,10 +47,14 @@ impl Asker<'_> {
             Candidates::Ring { radius, count } => {
                 let (start, step) = (self.random.f32() * TAU, TAU / f32::from(*count));
                 let ways = (0..*count).map(|nth| Yaw::from_radians(start + step * f32::from(nth)));
-                let places =
-                    ways.filter_map(|way| mesh.locate(centre + lift(way.forward() * *radius, 0.0)));
+                let is_own = centre == it.hull.feet;
+                let Some(from) = is_own.then_some(it.walker.place).or_else(|| mesh.locate(centre))
+                else {
+                    return;
+                };
+                let places = ways.map(|way| mesh.cast(from, way.forward() * *radius).place);
                 all.extend(places.map(|place| Mark::place(mesh.feet_at(place))));
-                *self.work += 8 * usize::from(*count);
+                *self.work += 4 * usize::from(*count);
             }
             Candidates::Walls { radius } => {
                 for ([from, to], _) in
