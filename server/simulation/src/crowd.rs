@@ -15,13 +15,16 @@ use crate::{Now, Stage};
 /// Positions are kept this far apart. Clients see them no closer together.
 const FRAME_PERIOD: Ticks = Ticks(3);
 
+/// A radius in metres, and how many on a side are set apart for being wider.
+const GIANT: f32 = 0.55;
+const MAX_GIANTS: usize = 24;
+
 pub fn plugin(world: &mut World, schedule: &mut Schedule) {
     let content = &world.resource::<Stage>().content;
-    let max_radius = content.characters.iter().map(|kind| kind.radius).fold(0.0, f32::max);
     let history =
         vec![Frame::default(); content.rules.max_rewind.0.div_ceil(FRAME_PERIOD.0) as usize + 1];
     let max_rewind = content.rules.max_rewind;
-    world.insert_resource(Crowd { max_radius, max_rewind, history, ..Crowd::default() });
+    world.insert_resource(Crowd { max_rewind, history, ..Crowd::default() });
     let is_stale = |crowd: Res<Crowd>| crowd.is_stale;
     schedule
         .add_systems((survey.run_if(is_stale).in_set(Step::Prepare), survey.in_set(Step::Survey)));
@@ -71,14 +74,16 @@ impl Frame {
 pub struct Crowd {
     /// Set when characters are placed between ticks.
     pub is_stale: bool,
-    pub max_radius: f32,
-    /// The living, by side.
+    /// The living, by side. The few giants are in no cell, or every search would have to reach as
+    /// far as their bodies do.
     sides: [Cells<Member>; 2],
-    /// The same, in no order.
     unfiled: [Vec<Member>; 2],
+    giants: [Vec<Member>; 2],
+    /// Of those in the cells.
+    max_radius: f32,
     /// Those who died so lately that a shooter may have seen them alive.
     fallen: Vec<(Side, Member)>,
-    /// By index: twice the place in `unfiled`, plus the side. It is stale for all but the living.
+    /// By index: four times the place in a list, plus the number of that list. It is stale for all but the living.
     places: Vec<u32>,
     now: Tick,
     /// The newest is first.
@@ -102,7 +107,14 @@ impl Crowd {
         radius: f32,
     ) -> impl Iterator<Item = &[Member]> {
         let reach = radius + self.max_radius;
-        self.sides[side as usize].rows_within(point.xz() - reach, point.xz() + reach)
+        self.sides[side as usize]
+            .rows_within(point.xz() - reach, point.xz() + reach)
+            .chain(self.giants_of(side))
+    }
+
+    #[inline]
+    fn giants_of(&self, side: Side) -> Option<&[Member]> {
+        Some(&self.giants[side as usize][..]).filter(|giants| !giants.is_empty())
     }
 
     pub fn everyone_around(&self, point: Vec3, radius: f32) -> impl Iterator<Item = &Member> {
@@ -128,14 +140,17 @@ impl Crowd {
         to: Vec3,
         margin: f32,
     ) -> impl Iterator<Item = &Member> {
-        self.sides[side as usize].along(from.xz(), to.xz(), margin + self.max_radius)
+        self.sides[side as usize]
+            .along(from.xz(), to.xz(), margin + self.max_radius)
+            .chain(&self.giants[side as usize])
     }
 
     /// `None` unless the character was alive after the last move.
     #[inline]
     pub fn member(&self, id: ActorId) -> Option<&Member> {
         let place = *self.places.get(id.index())? as usize;
-        self.unfiled[place % 2].get(place / 2).filter(|member| member.id == id)
+        let lists = if place & 2 == 0 { &self.unfiled } else { &self.giants };
+        lists[place % 2].get(place / 4).filter(|member| member.id == id)
     }
 
     #[inline]
@@ -177,12 +192,22 @@ fn survey(
     let (crowd, content) = (&mut *crowd, &*stage.content);
     let member = |figure: &Figure, body: &Body| Member::new(figure, body, content);
     crowd.places.resize(actors.span(), 0);
-    crowd.unfiled.iter_mut().for_each(Vec::clear);
+    crowd.unfiled.iter_mut().chain(&mut crowd.giants).for_each(Vec::clear);
+    let mut max_radius = 0.0_f32;
     living.iter().for_each(|(figure, body)| {
-        let side = content[figure.kind].side as usize;
-        crowd.places[figure.id.index()] = (crowd.unfiled[side].len() * 2 + side) as u32;
-        crowd.unfiled[side].push(member(figure, body));
+        let (member, side) = (member(figure, body), content[figure.kind].side as usize);
+        let is_giant = member.hull.radius > GIANT && crowd.giants[side].len() < MAX_GIANTS;
+        let list = if is_giant { &mut crowd.giants[side] } else { &mut crowd.unfiled[side] };
+        crowd.places[figure.id.index()] =
+            (list.len() * 4 + usize::from(is_giant) * 2 + side) as u32;
+        list.push(member);
+        max_radius = if is_giant || member.hull.radius < max_radius {
+            max_radius
+        } else {
+            member.hull.radius
+        };
     });
+    crowd.max_radius = max_radius;
 
     crowd.now = now.0;
     if now.0.has_reached(crowd.history[0].tick + FRAME_PERIOD) {
@@ -191,7 +216,12 @@ fn survey(
         *tick = now.0;
         feet.clear();
         feet.resize(actors.span(), (ActorId::default(), Vec3::NAN));
-        crowd.unfiled.iter().flatten().for_each(|it| feet[it.id.index()] = (it.id, it.hull.feet));
+        crowd
+            .unfiled
+            .iter()
+            .chain(&crowd.giants)
+            .flatten()
+            .for_each(|it| feet[it.id.index()] = (it.id, it.hull.feet));
     }
 
     let (low, high) = stage.level.geometry.bounds();

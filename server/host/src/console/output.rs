@@ -68,7 +68,7 @@ pub struct Actor<'a> {
     /// The power-ups that are on.
     running: Vec<&'a str>,
     #[serde(flatten)]
-    mind: Option<Mind>,
+    mind: Option<Box<Mind>>,
 }
 
 impl<'a> Actor<'a> {
@@ -114,7 +114,7 @@ impl<'a> Actor<'a> {
             alive: report.health > 0.0,
             health: report.health,
             state,
-            mind: mind.filter(|_| report.health > 0.0),
+            mind: mind.filter(|_| report.health > 0.0).map(Box::new),
             experience: report.score.map(|score| score.experience),
             items: [("health", report.health)].into_iter().chain(armor).chain(carried).collect(),
             selected: kit.selected().map(id_of),
