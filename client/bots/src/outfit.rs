@@ -3,33 +3,22 @@
 use glam::{Vec2, Vec3Swizzles};
 use ravelin_client::{Player, Session};
 use ravelin_shared::command::Buttons;
-use ravelin_shared::content::{Character, Content, Gun, Role, Vital};
+use ravelin_shared::content::{Character, Content, Role, Vital};
 use ravelin_shared::ids::{ItemId, Kind};
 use ravelin_shared::kit::{Kit, Taken};
 use ravelin_shared::protocol::snapshot::Offer;
 
-/// In metres: how far it goes for supplies, and how far a sword and a grenade are of use.
+/// In metres: how far it goes for supplies, and how far a sword is of use.
 const FORAGE: f32 = 25.0;
 const ARMS_LENGTH: f32 = 2.5;
-const LOB: f32 = 14.0;
-/// A pellet is of use while it stays this close to the aim, in metres.
-const PATTERN: f32 = 0.9;
 /// In seconds.
 const LOW: f32 = 6.0;
 
-fn reach_of(gun: &Gun) -> f32 {
-    let reach = gun.launches.map_or(gun.range.min(PATTERN / gun.spread.to_radians()), |_| LOB);
-    reach.min(Character::VIEW_DISTANCE)
-}
-
-/// Each gun that can still fire, with its reach.
-fn loaded(kit: &Kit, content: &Content) -> impl Iterator<Item = (ItemId, f32)> {
-    let guns = kit.guns().filter(|gun| !gun.is_used_up());
-    guns.filter_map(|gun| Some((gun.item, reach_of(content[gun.item].gun()?))))
-}
-
 pub fn longest_reach(kit: &Kit, content: &Content) -> f32 {
-    loaded(kit, content).map(|(_, reach)| reach).fold(ARMS_LENGTH, f32::max)
+    kit.reaches(content)
+        .map(|(_, reach)| reach)
+        .fold(ARMS_LENGTH, f32::max)
+        .min(Character::VIEW_DISTANCE)
 }
 
 /// Whether a power-up that is on has nearly run out.
@@ -62,10 +51,8 @@ pub fn handle(
             Buttons::RELOAD.when(is_low) | Buttons::INTERACT.when(swaps),
         );
     };
-    // Of the guns that reach, the one with the least reach hits hardest.
-    let fitting = loaded(kit, content).filter(|(_, reach)| *reach >= distance);
-    let best = fitting.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(item, _)| item);
-    let reach = in_hand.map_or(ARMS_LENGTH, |(_, gun)| reach_of(gun));
+    let best = kit.gun_for(distance, content);
+    let reach = in_hand.map_or(ARMS_LENGTH, |(_, gun)| gun.reach());
     (best.filter(|best| kit.selected() != Some(*best)), Buttons::FIRE.when(distance <= reach))
 }
 

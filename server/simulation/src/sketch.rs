@@ -18,7 +18,7 @@ use crate::{Simulation, Stage};
 /// In metres.
 const RADIUS: f32 = 40.0;
 /// Only the nearest are shown, so that a horde's lines can still be told apart.
-const MAX_CHARACTERS: usize = 12;
+const MAX_CHARACTERS: usize = 5;
 /// Lines on the ground float this far above it, in steps of this length.
 const LIFT: f32 = 0.08;
 const STEP: f32 = 1.5;

@@ -119,6 +119,16 @@ impl Default for PowerUp {
     }
 }
 
+impl Gun {
+    /// How far it is worth firing, in metres.
+    pub fn reach(&self) -> f32 {
+        /// A pellet is of use while it stays this close to the aim, and a grenade up to here.
+        const PATTERN: f32 = 0.9;
+        const LOB: f32 = 14.0;
+        self.launches.map_or(self.range.min(PATTERN / self.spread.to_radians()), |_| LOB)
+    }
+}
+
 impl Item {
     pub fn gun(&self) -> Option<&Gun> {
         if let Role::Gun(gun) = &self.role { Some(gun) } else { None }

@@ -34,6 +34,12 @@ pub struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    pub fn has_way_to(&self, goal: Vec3, stage: &Stage) -> bool {
+        let mesh = stage.mesh_for(self.kind);
+        mesh.locate(goal)
+            .is_some_and(|to| mesh.reaches(self.from, to, passable_doors(self.kit, stage)))
+    }
+
     /// `None` if a short search finds no way. It adds the faces that it looked at to `work`.
     pub fn length_to(
         &self,

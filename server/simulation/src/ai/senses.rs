@@ -129,6 +129,9 @@ impl Senses {
         let partner = board.get(Spot::Partner).and_then(|mark| mark.character());
         let (mut ahead, mut heard, mut cone) = (Vec::new(), None::<(f32, &Member)>, None);
         for enemy in it.crowd.around(it.kind.side.enemy(), feet, ai.sight_range.max(ai.hearing)) {
+            if it.stage.content[enemy.kind].immune {
+                continue;
+            }
             let (offset, distance) = (enemy.hull.feet - feet, enemy.hull.feet.distance(feet));
             if distance <= heard.map_or(ai.hearing, |(least, _)| least)
                 && noises.is_loud(enemy.id, now)

@@ -53,7 +53,7 @@ fn state<'a>(agent: &Agent, brain: &'a Brain, content: &'a Content) -> &'a str {
     let nodes = || first.into_iter().chain(brain.lineage(node)).map(|node| &brain[node]);
     let state = nodes().find(|node| matches!(node.kind, NodeKind::State(_)));
     let phase = brain.has_phases.then(|| Mode::Phase(agent.habits.phase).name(content));
-    let tasks = || nodes().filter(|node| matches!(node.kind, NodeKind::When(_)));
+    let tasks = || nodes().filter(|node| matches!(node.kind, NodeKind::When(..)));
     let task = || tasks().find_map(|node| node.name.as_deref());
     state.and_then(|node| node.name.as_deref()).or(phase).or_else(task).unwrap_or("idle")
 }
@@ -63,7 +63,7 @@ fn branch(agent: &Agent, brain: &Brain) -> Vec<String> {
         let label = match &brain[node].kind {
             NodeKind::Do(action) => Some(format!("{action:?}")),
             _ if brain[node].name.is_some() => None,
-            NodeKind::When(it) => {
+            NodeKind::When(it, _) => {
                 Some(format!("When({:?})", brain.conditions[usize::from(it.0)].0))
             }
             NodeKind::For(time, _) => Some(format!("For({})", time.seconds())),

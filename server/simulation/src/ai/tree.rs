@@ -78,7 +78,7 @@ impl Cursor {
     /// The outermost reason to leave the branch that runs.
     fn interruption(&self, answers: Answers, turn: &mut Turn) -> Option<Move> {
         let (brain, now, mut found) = (turn.it.brain, turn.it.now, None);
-        let has_risen = |node: &NodeId| matches!(brain[*node].kind, NodeKind::When(it) if answers.holds(it) && !self.heeded.holds(it));
+        let has_risen = |node: &NodeId| matches!(brain[*node].kind, NodeKind::When(it, _) if answers.holds(it) && !self.heeded.holds(it));
         for child in brain.lineage(self.node()) {
             let Some(node) = brain[child].parent else { break };
             let reason = match &brain[node].kind {
@@ -87,7 +87,7 @@ impl Cursor {
                     .take_while(|it| *it != child)
                     .find(has_risen)
                     .map(Move::Enter),
-                NodeKind::When(it) if !answers.holds(*it) => Some(Move::Finish(node, false)),
+                NodeKind::When(_, it) if !answers.holds(*it) => Some(Move::Finish(node, false)),
                 NodeKind::For(_, timer) if !self.is_ticking(*timer, now) => {
                     Some(Move::Finish(node, true))
                 }
@@ -114,7 +114,7 @@ impl Cursor {
         let next = match &brain[node].kind {
             NodeKind::Do(_) => return perform(node, true, turn),
             NodeKind::Check(it) => Move::Finish(node, turn.answers().holds(*it)),
-            NodeKind::When(it) if !turn.answers().holds(*it) => Move::Finish(node, false),
+            NodeKind::When(it, _) if !turn.answers().holds(*it) => Move::Finish(node, false),
             NodeKind::State(exits) => leave(node, exits, turn).unwrap_or(inwards),
             NodeKind::Cooldown(_, timer) if self.is_ticking(*timer, now) => {
                 Move::Finish(node, false)

@@ -19,7 +19,7 @@ const MAX_MEMBERS: usize = 8;
 /// A newcomer joins a squad whose leader is this near, in metres.
 const MUSTER_RADIUS: f32 = 30.0;
 /// For this long it is not sent again to a gun that it could not get to.
-const SHUNNING: Ticks = Ticks::from_seconds(20.0);
+const SHUNNING: Ticks = Ticks::from_seconds(5.0);
 
 pub fn plugin(world: &mut World, schedule: &mut Schedule) {
     world.init_resource::<Squads>();

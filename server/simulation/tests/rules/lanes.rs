@@ -118,11 +118,11 @@ fn a_target_must_be_the_first_thing_in_its_path_and_human() {
 
 #[test]
 fn a_target_with_no_combat_stats_is_immune_and_is_not_attacked() {
-    let mut game = Game::edited("characters/dummy.ron", "hit_points: 1000.0", "immune: true");
-    let (grunt, dummy) = (game.spawn("grunt", Vec3::ZERO), game.spawn("dummy", Vec3::Z * -6.0));
+    let mut game = Game::flat();
+    let (grunt, dummy) = (game.spawn("grunt", Vec3::ZERO), game.spawn("villager", Vec3::Z * -6.0));
 
     game.simulation.damage(dummy, 5.0, None);
-    game.run_for(8.0);
+    game.run_for(2.5);
 
     assert_eq!((game.whom(grunt, Spot::Ahead), phases(&game, grunt).len()), (Some(dummy), 0));
     assert_eq!(game.wounds(dummy), []);
@@ -205,4 +205,23 @@ fn each_lane_of_the_valley_leads_a_grunt_to_a_tower() {
         };
         assert_eq!(VALLEY.content[game.report(*source).kind].id, "tower");
     }
+}
+
+#[test]
+fn a_grunt_passes_over_a_goal_with_no_way_to_it_and_a_lane_that_leads_away() {
+    let mut game = Game::new(VALLEY.clone(), Options::default());
+    game.spawn("grunt", vec3(10.0, 0.0, -14.0));
+    game.spawn("engineer", vec3(29.0, 0.0, -14.0));
+    let free = game.spawn("engineer", vec3(-25.0, 0.0, -14.0));
+    game.run_until(20.0, |game| !game.wounds(free).is_empty());
+
+    let mut game = Game::edited(
+        "levels/flat.ron",
+        "spawn_radius",
+        "lanes: [[(0, 0, 0), (0, 0, 80)]], spawn_radius",
+    );
+    let tower = game.spawn("tower", Vec3::Z * -60.0);
+    let grunt = game.spawn("grunt", Vec3::ZERO);
+    game.run_for(5.0);
+    assert!(game.position(grunt).distance(game.position(tower)) < 50.0);
 }

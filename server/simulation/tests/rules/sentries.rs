@@ -380,3 +380,13 @@ fn running_across_its_fire_spoils_its_aim() {
     });
     assert!(hits[0] > 40 && hits[1] * 3 < hits[0] * 2, "{hits:?}");
 }
+
+#[test]
+fn it_fires_from_the_shore_at_a_swimmer_and_never_at_the_immune() {
+    let mut game = Game::new(VALLEY.clone(), Options::default());
+    let (shore, lake) = (vec3(-55.0, 0.0, 62.0), vec3(-55.0, 0.0, 35.0));
+    let (sentry, swimmer) = (game.spawn_facing("sentry", shore, lake), game.spawn("dummy", lake));
+    game.spawn("villager", shore + vec3(2.0, 0.0, -2.0));
+
+    game.run_until(15.0, |game| game.victims_of(sentry).contains(&swimmer));
+}

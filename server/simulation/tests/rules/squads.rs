@@ -299,3 +299,53 @@ fn a_ranger_follows_a_player_and_goes_for_what_attacks_it() {
 
     game.run_until(4.0, |game| !game.is_alive(monster));
 }
+
+#[test]
+fn those_who_are_armed_step_off_the_pile() {
+    for seed in 0..10 {
+        let mut game = seeded(seed);
+        let squad = line(&mut game, "raider", 16, 10.0);
+        game.drop_rifles(16, Vec3::ZERO, 1.0);
+
+        game.run_until(15.0, |game| guns_of(game, &squad) == [1; 16]);
+    }
+}
+
+#[test]
+fn a_brawler_catches_and_strikes_one_who_walks_away() {
+    let mut game = Game::flat();
+    let player = game.join(Vec3::Z * -3.0);
+    game.walk(player, Vec2::NEG_Y * 0.7, Buttons::NONE);
+    game.spawn("raider", Vec3::ZERO);
+
+    game.run_for(6.0);
+
+    assert!(game.wounds(player).len() >= 3, "{:?}", game.wounds(player));
+}
+
+#[test]
+fn a_ranger_finishes_an_errand_nearby_and_comes_all_the_way_back_from_afar() {
+    let mut game = Game::flat();
+    let (player, ranger) = (game.spawn("player", Vec3::ZERO), game.spawn("ranger", Vec3::Z * -5.0));
+    let slinger = game.spawn("slinger", Vec3::Z * -39.0);
+    game.run_until(20.0, |game| !game.is_alive(slinger));
+
+    game.teleport(ranger, Vec3::X * 70.0);
+    game.drop_rifles(2, Vec3::X * 75.0, 1.0);
+
+    game.run_until(14.0, |game| game.position(ranger).distance(game.position(player)) < 13.0);
+}
+
+#[test]
+fn it_brings_out_the_gun_that_suits_the_distance() {
+    for (z, gun) in [(-20.0, "rifle"), (-6.0, "shotgun")] {
+        let mut game = Game::flat();
+        let raider = game.spawn("raider", Vec3::ZERO);
+        ["shotgun", "rifle"].iter().for_each(|gun| game.give(raider, gun));
+        game.spawn("dummy", Vec3::Z * z);
+
+        game.run_for(1.0);
+
+        assert_eq!(game.report(raider).kit.selected(), Some(game.item(gun)));
+    }
+}

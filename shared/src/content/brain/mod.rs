@@ -44,7 +44,8 @@ pub enum NodeKind {
     Selector,
     States,
     State(Vec<(ConditionId, NodeId)>),
-    When(ConditionId),
+    /// What lets it begin, and what lets it go on.
+    When(ConditionId, ConditionId),
     Invert,
     Try,
     Repeat,
@@ -210,7 +211,9 @@ impl Builder<'_, '_> {
             Branch::Check(condition) => (NodeKind::Check(self.condition(condition)?), &[]),
             Branch::Sequence(parts) => (NodeKind::Sequence, parts),
             Branch::Selector(parts) => (NodeKind::Selector, parts),
-            Branch::When(it, part) => (NodeKind::When(self.condition(it)?), from_ref(part)),
+            Branch::When(it, part) => {
+                (NodeKind::When(self.condition(it)?, self.condition(it)?), from_ref(part))
+            }
             Branch::Invert(part) => (NodeKind::Invert, from_ref(part)),
             Branch::Try(part) => (NodeKind::Try, from_ref(part)),
             Branch::Repeat(part) => (NodeKind::Repeat, from_ref(part)),
@@ -233,7 +236,12 @@ impl Builder<'_, '_> {
             Branch::Tasks(tasks) => {
                 let id = self.add_node((NodeKind::Selector, None), (parent, manner), [])?;
                 for task in tasks {
-                    let guard = NodeKind::When(self.condition(&task.when)?);
+                    let goes_on = task
+                        .until
+                        .clone()
+                        .map_or(task.when.clone(), |it| Condition::Not(it.into()));
+                    let guard =
+                        NodeKind::When(self.condition(&task.when)?, self.condition(&goes_on)?);
                     self.add_node((guard, Some(&task.name)), (Some(id), manner), [&task.does])?;
                 }
                 return Some(self.close(id));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Action, Condition, Named, Query, Spot};
+use super::{Action, Condition, Flag, Named, Query, Spot};
 use crate::content::{Catalogue, Item, Source};
 use crate::time::Ticks;
 
@@ -63,6 +63,8 @@ pub struct Task {
     pub priority: i32,
     #[serde(default = "always")]
     pub when: Condition,
+    /// It goes on until this holds, and not only for as long as `when` does.
+    pub until: Option<Condition>,
     pub does: Branch,
 }
 
@@ -117,7 +119,9 @@ impl Resolver<'_, '_> {
                 return self.branches(parts.iter_mut());
             }
             Branch::Tasks(tasks) => {
-                tasks.iter_mut().for_each(|task| self.whole(&mut task.when));
+                let guards =
+                    tasks.iter_mut().flat_map(|task| task.until.iter_mut().chain([&mut task.when]));
+                guards.for_each(|condition| self.whole(condition));
                 tasks.sort_by_key(|task| std::cmp::Reverse(task.priority));
                 return self.branches(tasks.iter_mut().map(|task| &mut task.does));
             }
@@ -150,7 +154,7 @@ impl Resolver<'_, '_> {
             }
         }
         for (condition, to) in states.iter_mut().flat_map(|state| &mut state.leaves) {
-            self.whole(condition);
+            self.condition(condition, 0, &mut 0);
             self.source.find("state", to, &names);
         }
     }
@@ -175,6 +179,9 @@ impl Resolver<'_, '_> {
 
     fn whole(&mut self, condition: &mut Condition) {
         self.condition(condition, 0, &mut 0);
+        if condition.watches().overlaps(Flag::Done) {
+            self.source.fault("Done", "Done means something only in a state's `leaves`.".into());
+        }
     }
 
     fn condition(&mut self, condition: &mut Condition, depth: usize, uses: &mut usize) {

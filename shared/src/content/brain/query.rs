@@ -68,6 +68,8 @@ pub enum Measure {
     Distance(Spot),
     /// The length of the path from the asker. A candidate with none is dropped.
     Walk,
+    /// 1 if there is any such path, however long.
+    Way,
     /// 1 if there is a line of sight between eyes at the two, and otherwise 0.
     Sight(Spot),
     /// 1 if the level hides all of the crouching asker there from a shooter at the spot.
@@ -108,7 +110,7 @@ impl Test {
     /// Whether it can wait until a candidate is the best that is left: it is dear, and scores nothing.
     pub fn is_deferred(self) -> bool {
         use Measure::*;
-        matches!(self.measure(), Walk | Sight(_) | Cover(_) | ClearShot(_))
+        matches!(self.measure(), Walk | Way | Sight(_) | Cover(_) | ClearShot(_))
             && !matches!(self, Test::Weigh(..))
     }
 }
@@ -140,6 +142,9 @@ pub fn load(
     for candidates in &mut query.candidates {
         match candidates {
             Candidates::Here => {}
+            Candidates::Ring { count: 0, .. } => {
+                source.fault("Ring", "a ring needs at least one point.".into())
+            }
             Candidates::Walls { radius } => source.check_range("Walls", *radius, 0.0..=50.0),
             Candidates::Ring { radius, .. } | Candidates::HideSpots { radius } => {
                 source.check_range("radius", *radius, 0.0..=1500.0)

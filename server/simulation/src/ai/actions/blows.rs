@@ -76,8 +76,21 @@ impl Turn<'_> {
         self.last(Ticks(time.0 + 1), is_new)
     }
 
+    /// It waits until it is rested, and keeps pace with a target that moves.
     pub(super) fn hit(&mut self, at: Spot, is_new: bool) -> Outcome {
-        if is_new && !self.pick(at) { Outcome::Failure } else { self.loose(is_new) }
+        let (it, is_waiting) = (self.it, is_new || self.habits.target.is_none());
+        let Some(mark) = self.board.get(at).filter(|mark| !is_waiting || it.can_hurt(mark)) else {
+            return if is_waiting { Outcome::Failure } else { self.loose(false) };
+        };
+        if it.kind.blade.is_some() && mark.gap_from(&it.hull) <= it.ai.attack_range + STRETCH {
+            self.intent.heading =
+                (self.drift_of(&mark) / it.kind.speed.max(0.1)).clamp_length_max(1.0);
+        }
+        if is_waiting && !self.pick(at) {
+            self.intent.is_brisk = self.face(at);
+            return Outcome::Running;
+        }
+        self.loose(is_waiting)
     }
 
     pub(super) fn attack(

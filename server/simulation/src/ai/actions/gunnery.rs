@@ -39,7 +39,7 @@ impl<'a> Turn<'a> {
     fn target(&self) -> Option<(&'a Gun, Vec3)> {
         let (it, enemy) =
             (self.it, self.it.crowd.member(self.board.get(Spot::Enemy)?.character()?)?);
-        let enemy = it.crowd.hull_rewound(enemy, AIM_LAG)?;
+        let enemy = it.crowd.hull_rewound(enemy, AIM_LAG).unwrap_or(enemy.hull);
         let gun = it.stage.content[it.kit?.gun_in_hand()?.item].gun()?;
         let point = enemy.feet + Vec3::Y * enemy.height * self.senses.aim_height;
         let can_shoot = self.board.is(Flag::SeesEnemy) && self.board.is(Flag::Armed);
@@ -67,8 +67,12 @@ impl<'a> Turn<'a> {
         let Some((gun, point)) = self.target() else { return };
         let (it, eyes) = (self.it, self.it.hull.eyes());
         (self.intent.look, self.intent.is_brisk) = (Some(point), true);
+        let better = it.kit.and_then(|kit| kit.gun_for(point.distance(eyes), &it.stage.content));
+        self.intent.select =
+            better.filter(|gun| it.kit.is_some_and(|kit| kit.selected() != Some(*gun)));
         self.habits.burst.1.take_if(|resumes| it.now.has_reached(*resumes));
         if self.habits.burst.1.is_some()
+            || self.intent.select.is_some()
             || !it.now.has_reached(self.senses.in_sight_since + it.ai.reaction)
             || !it.kit.is_some_and(|kit| kit.can_fire())
         {

@@ -9,6 +9,7 @@ use ravelin_shared::time::Ticks;
 use super::{BRISK, Outcome, Turn};
 use crate::ai::blackboard::{Mark, Subject};
 use crate::ai::reach::passable_doors;
+use crate::crowd::Member;
 use crate::monsters::next_leg;
 use crate::travel::{Trip, Way};
 
@@ -18,14 +19,15 @@ const ARRIVAL: f32 = 0.12;
 const ON_ROUTE: f32 = 1.0;
 const ON_LANE: f32 = 4.0;
 /// A route is a sentry's own if it has a point this near to its home.
-const ROUTE_REACH: f32 = 15.0;
+const ROUTE_REACH: f32 = 8.0;
 const LUNGE_CHANCE: f32 = 0.2;
 
 impl Turn<'_> {
     pub(super) fn go_to_spot(&mut self, spot: Spot, within: f32, is_new: bool) -> Outcome {
         let Some(mark) = self.board.get(spot) else { return Outcome::Failure };
         let outcome = self.go_to(mark, within, is_new);
-        if outcome == Outcome::Success && mark.character().is_some() {
+        // It keeps its eyes on an enemy, whichever way the path leads.
+        if spot == Spot::Enemy || (outcome == Outcome::Success && mark.character().is_some()) {
             self.face(spot);
         }
         if let (Outcome::Failure, Subject::Item(item)) = (outcome, mark.subject) {
@@ -55,6 +57,8 @@ impl Turn<'_> {
         let trip = Trip { kind: it.kind, from, goal: mark.hull.feet, stride, opens };
         match self.route.next(trip, it.stage, it.now) {
             Way::Towards(point) => {
+                // It slows down so as to stop on the spot, but not while that moves off.
+                let left = left + self.drift_of(&mark).length() * BRISK.seconds() * 2.0;
                 self.intent.heading =
                     (point - from.point).normalize_or_zero() * (left / stride).min(1.0)
             }
@@ -63,6 +67,12 @@ impl Turn<'_> {
         }
         self.intent.is_brisk = true;
         Outcome::Running
+    }
+
+    pub(super) fn drift_of(&self, mark: &Mark) -> Vec2 {
+        mark.character()
+            .and_then(|id| self.it.crowd.member(id))
+            .map_or(Vec2::ZERO, Member::velocity)
     }
 
     pub(super) fn patrol(&mut self, is_new: bool) -> Outcome {
@@ -88,7 +98,13 @@ impl Turn<'_> {
     pub(super) fn walk_lane(&mut self, within: f32, mut is_new: bool) -> Outcome {
         let (lanes, feet) = (&self.it.stage.landmarks.lanes, self.it.hull.feet);
         if is_new {
-            self.habits.waypoint = nearest_leg(lanes, feet.xz(), within);
+            let goal = self.board.get(Spot::Goal).map(|mark| mark.hull.feet);
+            let leads_there = |(lane, point): &(usize, usize)| {
+                goal.is_none_or(|goal| {
+                    lanes[*lane][*point..].iter().any(|at| at.distance(goal) < feet.distance(goal))
+                })
+            };
+            self.habits.waypoint = nearest_leg(lanes, feet.xz(), within).filter(leads_there);
         }
         let was_under_way = !is_new;
         while let Some((lane, point)) = self.habits.waypoint {

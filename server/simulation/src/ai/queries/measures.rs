@@ -43,10 +43,14 @@ impl Asker<'_> {
         // At a point, it is the asker who would stand there.
         let body =
             if mark.character().is_some() { mark.hull } else { Hull::of(it.kind, feet, false) };
+        let walk = Walk { kind: it.kind, kit: it.kit, from: it.walker.place };
         Ok(match measure {
             Measure::Distance(spot) => hull_at(spot)?.feet.distance(feet),
+            Measure::Way => {
+                *self.work += RAY;
+                walk.has_way_to(feet, it.stage).into()
+            }
             Measure::Walk => {
-                let walk = Walk { kind: it.kind, kit: it.kit, from: it.walker.place };
                 walk.length_to(feet, self.search, it.stage, self.work).ok_or(Void::Unreachable)?
             }
             Measure::Sight(spot) => self.is_clear(body.eyes(), hull_at(spot)?.eyes()).into(),
