@@ -24,7 +24,7 @@ pub enum Layout {
     Skinned,
 }
 
-/// A file with one scene and one material.
+/// A file with one scene.
 pub struct Glb {
     lists: BTreeMap<&'static str, Vec<Value>>,
     buffer: Vec<u8>,
@@ -36,10 +36,7 @@ impl Glb {
     }
 
     pub fn glowing(emission: DVec3) -> Self {
-        let material = json!({
-            "pbrMetallicRoughness": { "metallicFactor": 0.0, "roughnessFactor": 0.9 },
-            "emissiveFactor": emission.as_vec3().to_array(),
-        });
+        let material = material(emission);
         Self { lists: BTreeMap::from([("materials", vec![material])]), buffer: Vec::new() }
     }
 
@@ -55,8 +52,37 @@ impl Glb {
         self.float_accessor(rows, None)
     }
 
-    /// Stores a mesh under a node of its own, and returns the node.
+    /// Stores a mesh under a node of its own, and returns the node. What glows comes after the
+    /// rest, in one primitive for each colour of light.
     pub fn mesh_node(&mut self, name: &str, mesh: &Mesh, layout: Layout) -> usize {
+        let mut parts: BTreeMap<usize, Mesh> = BTreeMap::new();
+        for triangle in &mesh.triangles {
+            let glow = triangle[0].glow;
+            let index = if glow == DVec3::ZERO { 0 } else { self.material(material(glow)) };
+            parts.entry(index).or_default().triangles.push(*triangle);
+        }
+        let primitives = parts.iter().map(|(&index, part)| self.primitive(part, layout, index));
+        let primitives = primitives.collect();
+        self.node(name, primitives, layout)
+    }
+
+    /// Like [`Self::mesh_node`], in a material that is cut away everywhere, shadow and all.
+    pub fn hidden_node(&mut self, name: &str, mesh: &Mesh) -> usize {
+        let clear = self.material(json!({
+            "alphaMode": "MASK",
+            "pbrMetallicRoughness": { "baseColorFactor": [0.0, 0.0, 0.0, 0.0] },
+        }));
+        let primitive = self.primitive(mesh, Layout::Scenery, clear);
+        self.node(name, vec![primitive], Layout::Scenery)
+    }
+
+    /// Finds a material, or adds it.
+    fn material(&mut self, material: Value) -> usize {
+        let known = self.lists["materials"].iter().position(|other| *other == material);
+        known.unwrap_or_else(|| self.push("materials", material))
+    }
+
+    fn primitive(&mut self, mesh: &Mesh, layout: Layout, material: usize) -> Value {
         let (vertices, indices) = weld(mesh, layout);
         let each = || vertices.iter().map(|(vertex, _)| vertex);
         let target = Some(VERTEX_BUFFER);
@@ -82,8 +108,11 @@ impl Glb {
             indices.iter().flat_map(|index| index.to_le_bytes()).collect(),
             Some(INDEX_BUFFER),
         );
-        let primitive = json!({ "attributes": attributes, "indices": indices, "material": 0 });
-        let mesh = self.push("meshes", json!({ "name": name, "primitives": [primitive] }));
+        json!({ "attributes": attributes, "indices": indices, "material": material })
+    }
+
+    fn node(&mut self, name: &str, primitives: Vec<Value>, layout: Layout) -> usize {
+        let mesh = self.push("meshes", json!({ "name": name, "primitives": primitives }));
         let mut node = json!({ "name": name, "mesh": mesh });
         if layout == Layout::Skinned {
             node["skin"] = 0.into();
@@ -155,6 +184,13 @@ impl Glb {
         accessor["bufferView"] = self.push("bufferViews", view).into();
         self.push("accessors", accessor)
     }
+}
+
+fn material(emission: DVec3) -> Value {
+    json!({
+        "pbrMetallicRoughness": { "metallicFactor": 0.0, "roughnessFactor": 0.9 },
+        "emissiveFactor": emission.as_vec3().to_array(),
+    })
 }
 
 /// The distinct vertices with their normals, in order of first use, and the indices into them.

@@ -13,11 +13,13 @@ pub struct Vertex {
     pub joints: [u8; 2],
     /// The second joint's share of the movement.
     pub blend: f64,
+    /// The colour of the light that it gives off, in linear RGB.
+    pub glow: DVec3,
 }
 
 impl Vertex {
     pub fn new(position: DVec3, colour: DVec3) -> Self {
-        Self { position, colour, joints: [0; 2], blend: 0.0 }
+        Self { position, colour, joints: [0; 2], blend: 0.0, glow: DVec3::ZERO }
     }
 }
 
@@ -76,6 +78,11 @@ impl Mesh {
             let shift = [0, 1, 2].map(|axis| speckle(seed.wrapping_add(axis), vertex.position));
             vertex.position += DVec3::from_array(shift) * amount;
         })
+    }
+
+    /// Makes it shine in its own colour, by night as by day.
+    pub fn glowing(self) -> Self {
+        self.edited(|vertex| vertex.glow = vertex.colour)
     }
 
     /// Darkens undersides and varies the facets, so that a model keeps its form in flat light.

@@ -44,5 +44,6 @@ pub const WALNUT: Paint = Paint(0x9a5c32);
 pub const BRASS: Paint = Paint(0xd8a748);
 pub const STEEL: Paint = Paint(0xbcc4c8);
 pub const IRON: Paint = Paint(0x5c636c);
+pub const BASALT: Paint = Paint(0x4a434b);
 pub const SOOT: Paint = Paint(0x2b2629);
 pub const EMBER: Paint = Paint(0xffc94d);

@@ -4,7 +4,7 @@ use glam::{DQuat, DVec2, DVec3, dvec2, dvec3};
 
 use crate::math::heading;
 use crate::mesh::{Mesh, Vertex};
-use crate::palette::Paint;
+use crate::palette::{EMBER, Paint};
 
 /// One cross-section of a loft: its centre, its half width and half depth, and the paint from
 /// here to the next ring.
@@ -86,6 +86,21 @@ pub fn lump(sides: u32, rings: &[(f64, f64)], paint: Paint) -> Mesh {
         let points = polygon(sides).into_iter().map(|point| twist.rotate(point));
         (points.map(|point| dvec3(point.x, y, point.y)).collect(), paint)
     }))
+}
+
+/// One of the horde's four glowing letters, 1 high, in the plane of X and Y.
+pub fn rune(index: usize) -> Mesh {
+    /// The X and Y of each stroke's two ends.
+    const STROKES: [[[f64; 4]; 3]; 4] = [
+        [[-0.3, 0.4, 0.3, 0.4], [-0.3, 0.4, 0.0, -0.2], [0.3, 0.15, 0.0, -0.5]],
+        [[-0.25, -0.5, -0.25, 0.2], [-0.25, 0.2, 0.25, 0.5], [0.15, 0.1, 0.15, -0.3]],
+        [[-0.3, 0.45, 0.3, 0.3], [-0.2, 0.05, 0.2, -0.05], [0.0, -0.2, 0.0, -0.5]],
+        [[-0.3, -0.45, 0.3, -0.45], [0.3, -0.45, 0.1, 0.5], [-0.25, 0.25, -0.1, -0.15]],
+    ];
+    let strokes = STROKES[index % STROKES.len()].map(|[x, y, to_x, to_y]| {
+        tube(4, &[([x, y, 0.0], 0.06), ([to_x, to_y, 0.0], 0.06)], EMBER)
+    });
+    Mesh::from_iter(strokes).glowing()
 }
 
 /// Joins loops of equally many points, caps the ends unless they meet, and faces the result outward.

@@ -1,5 +1,5 @@
-//! The soldier and the fiend: two skins on one rig, with one set of clips. The tower has
-//! a rig and clips of its own.
+//! The soldier and the fiend: two skins on one rig, with one set of clips. The tower and the
+//! other structures have rigs and clips of their own.
 
 mod attacks;
 mod clip;
@@ -11,6 +11,7 @@ mod rig;
 mod rigged;
 mod sheet;
 mod soldier;
+pub mod structures;
 pub mod tower;
 
 use self::clip::Clip;

@@ -7,6 +7,7 @@ mod door;
 mod gear;
 mod guns;
 mod headgear;
+mod regalia;
 mod rifle;
 mod supplies;
 mod wildlife;
@@ -88,6 +89,18 @@ pub fn sentry_visor() -> Vec<u8> {
 
 pub fn grunt_helm() -> Vec<u8> {
     export(Glb::matte(), "grunt_helm", headgear::grunt_helm().shaded())
+}
+
+pub fn warlord_crown() -> Vec<u8> {
+    export(Glb::matte(), "warlord_crown", regalia::warlord_crown().shaded())
+}
+
+pub fn shaman_mask() -> Vec<u8> {
+    export(Glb::matte(), "shaman_mask", regalia::shaman_mask().shaded())
+}
+
+pub fn bloater_sacs() -> Vec<u8> {
+    export(Glb::matte(), "bloater_sacs", onto_socket("back", regalia::bloater_sacs().shaded()))
 }
 
 pub fn wrench() -> Vec<u8> {

@@ -1,7 +1,8 @@
-//! Where the land is dug or levelled: the lake, the lava pit and the vault's yard.
+//! Where the land is dug or levelled: the lake, the lava pit, the vault's yard and the ledge's foot.
 
 use glam::{DVec2, FloatExt, dvec2};
 
+use super::places::ledge;
 use super::vault;
 use crate::math::ramp;
 
@@ -49,7 +50,9 @@ pub const YARD: Earthwork = Earthwork {
     bare: 10.0,
 };
 
-const ALL: [Earthwork; 3] = [LAKE, LAVA_PIT, YARD];
+const LEDGE_FOOT: Earthwork = Earthwork { centre: ledge::CENTRE, bare: 15.0, ..YARD };
+
+const ALL: [Earthwork; 4] = [LEDGE_FOOT, LAKE, LAVA_PIT, YARD];
 
 /// The finished height at a point where the untouched land has the height `wild`.
 pub fn height(point: DVec2, wild: f64) -> f64 {

@@ -1,13 +1,17 @@
 //! The level: a meadow among wooded hills and ruins, with a lake, a lava pit and a vault,
-//! walled in by cliffs.
+//! walled in by cliffs. Three roads lead to it from the horde's gate, and trails to three outposts.
 //!
-//! Nodes whose names start with `decor` are only to be seen. All the others are solid.
+//! Nodes whose names start with `decor` are only to be seen. All the others are solid, and
+//! `hidden_edge` has a material that draws nothing.
 
 mod earthworks;
+mod edge;
 mod flora;
 mod ground;
 mod masonry;
+mod places;
 mod relief;
+mod roads;
 mod ruins;
 mod scatter;
 mod turf;
@@ -27,6 +31,14 @@ const CHUNKS: usize = 8;
 struct Feature {
     solid: Mesh,
     decor: Mesh,
+}
+
+impl Feature {
+    /// Adds a solid piece and its trimmings, twisted and then moved.
+    fn put(&mut self, (solid, decor): (Mesh, Mesh), place: DVec2, twist: f64) {
+        self.solid.add(ruins::at(solid, place.x, place.y, twist));
+        self.decor.add(ruins::at(decor, place.x, place.y, twist));
+    }
 }
 
 /// A circle of ground, in X and Z.
@@ -62,5 +74,7 @@ pub fn level() -> Vec<u8> {
             }
         }
     }
+    nodes.push(glb.mesh_node("decor_mountains", &edge::mountains(), Layout::Scenery));
+    nodes.push(glb.hidden_node("hidden_edge", &edge::wall()));
     glb.finish(&nodes)
 }

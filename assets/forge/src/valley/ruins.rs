@@ -1,9 +1,12 @@
-//! The ruins: where they stand and how they are laid out. None has a room with only one way in.
+//! Where the ruins and the horde's places stand, and how the ruins are laid out. No ruin has a room
+//! with only one way in.
 
 use fastrand::Rng;
 use glam::{DVec2, DVec3, dvec2, dvec3};
 
+use super::Feature;
 use super::masonry::{PILLAR, arch, pillar, rubble, slab, wall};
+use super::places::{crypt, forecourt, fort, stockade};
 use crate::math::heading;
 use crate::mesh::Mesh;
 
@@ -16,14 +19,31 @@ pub struct Site {
     plan: Plan,
 }
 
-/// A layout with its front toward +Z, and the radius that it needs.
-type Plan = (fn(&mut Rng) -> Mesh, f64);
+/// A layout with its front toward +Z.
+#[derive(Clone, Copy)]
+enum Layout {
+    /// It faces its trail.
+    Ruin(fn(&mut Rng) -> Mesh),
+    /// It faces the keep, and its trail ends before it.
+    Outpost(fn(&mut Rng) -> Feature),
+    /// It is not turned, and has the lanes in place of a trail.
+    Forecourt,
+}
 
-const TEMPLE: Plan = (temple, 12.0);
-const GATE: Plan = (gate, 12.0);
-const HALL: Plan = (hall, 11.0);
-const CIRCLE: Plan = (circle, 10.0);
-const AQUEDUCT: Plan = (aqueduct, 13.0);
+/// A layout, and the radius that it needs.
+type Plan = (Layout, f64);
+
+const TEMPLE: Plan = (Layout::Ruin(temple), 12.0);
+const GATE: Plan = (Layout::Ruin(gate), 12.0);
+const HALL: Plan = (Layout::Ruin(hall), 11.0);
+const CIRCLE: Plan = (Layout::Ruin(circle), 10.0);
+const AQUEDUCT: Plan = (Layout::Ruin(aqueduct), 13.0);
+const STOCKADE: Plan = (Layout::Outpost(stockade::build), 23.0);
+const FORT: Plan = (Layout::Outpost(fort::build), 22.0);
+const CRYPT: Plan = (Layout::Outpost(crypt::build), 25.0);
+
+pub const FORECOURT: Site = site(-22.0, -160.0, (Layout::Forecourt, 28.0), None);
+pub const CRYPT_SITE: Site = site(-142.0, -92.0, CRYPT, Some(2));
 
 const fn site(x: f64, z: f64, plan: Plan, reached_from: Option<usize>) -> Site {
     Site { centre: dvec2(x, z), radius: plan.1, reached_from, plan }
@@ -33,12 +53,12 @@ pub const SITES: [Site; 13] = [
     site(10.0, -54.0, TEMPLE, None),
     site(20.0, 44.0, GATE, None),
     site(-50.0, 12.0, AQUEDUCT, None),
-    site(98.0, -78.0, HALL, Some(0)),
-    site(-22.0, -160.0, CIRCLE, Some(0)),
-    site(44.0, 138.0, CIRCLE, Some(1)),
+    site(98.0, -78.0, STOCKADE, Some(0)),
+    FORECOURT,
+    site(44.0, 138.0, FORT, Some(1)),
     site(128.0, 78.0, AQUEDUCT, Some(1)),
     site(-104.0, 76.0, HALL, Some(2)),
-    site(-142.0, -92.0, GATE, Some(2)),
+    CRYPT_SITE,
     site(124.0, -176.0, GATE, Some(3)),
     site(184.0, 14.0, HALL, Some(6)),
     site(-146.0, 164.0, TEMPLE, Some(7)),
@@ -46,15 +66,42 @@ pub const SITES: [Site; 13] = [
 ];
 
 impl Site {
-    /// The ruin at the origin, facing the trail that leads to it.
-    pub fn build(&self, rng: &mut Rng) -> Mesh {
-        let start = self.reached_from.map_or(DVec2::ZERO, |index| SITES[index].centre);
-        let front = start - self.centre;
-        self.plan.0(rng).turned(0.0, libm::atan2(front.x, front.y).to_degrees(), 0.0)
+    /// The site at the origin, turned the way that it faces.
+    pub fn build(&self, rng: &mut Rng) -> Feature {
+        let (Feature { solid, decor }, front) = match self.plan.0 {
+            Layout::Ruin(build) => {
+                (Feature { solid: build(rng), ..Feature::default() }, self.start() - self.centre)
+            }
+            Layout::Outpost(build) => (build(rng), -self.centre),
+            Layout::Forecourt => (forecourt::build(rng), DVec2::Y),
+        };
+        let twist = libm::atan2(front.x, front.y).to_degrees();
+        Feature { solid: solid.turned(0.0, twist, 0.0), decor: decor.turned(0.0, twist, 0.0) }
+    }
+
+    /// Whether the horde holds it. Nothing grows in such a place.
+    pub fn is_held(&self) -> bool {
+        !matches!(self.plan.0, Layout::Ruin(_))
+    }
+
+    /// The two ends of the trail that leads to it.
+    pub fn trail(&self) -> Option<[DVec2; 2]> {
+        match self.plan.0 {
+            Layout::Ruin(_) => Some([self.start(), self.centre]),
+            Layout::Outpost(_) => {
+                Some([self.start(), self.centre - self.centre.normalize() * (self.radius - 3.0)])
+            }
+            Layout::Forecourt => None,
+        }
+    }
+
+    fn start(&self) -> DVec2 {
+        self.reached_from.map_or(DVec2::ZERO, |index| SITES[index].centre)
     }
 }
 
-fn at(piece: Mesh, x: f64, z: f64, twist: f64) -> Mesh {
+/// Twists a piece, and then moves it over the ground.
+pub fn at(piece: Mesh, x: f64, z: f64, twist: f64) -> Mesh {
     piece.turned(0.0, twist, 0.0).moved(dvec3(x, 0.0, z))
 }
 

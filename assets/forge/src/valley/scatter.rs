@@ -5,9 +5,10 @@ use glam::{DVec2, DVec3, Vec3Swizzles, dvec2};
 
 use super::ground::Ground;
 use super::masonry::COURSE;
+use super::places::{bailey, ledge};
 use super::relief::{MEADOW_RADIUS, past_rim};
-use super::ruins::SITES;
-use super::{Feature, Plot, earthworks, flora, turf, vault};
+use super::ruins::{SITES, Site};
+use super::{Feature, Plot, earthworks, flora, roads, turf, vault};
 use crate::math::{between, heading, noise, ramp};
 use crate::palette::{CREAM, GOLD, LEAF, POPPY, RUST};
 
@@ -18,6 +19,8 @@ const TUFTS: usize = 2400;
 const FLOWER_BEDS: usize = 130;
 /// The gap left between solid things, wide enough for a large monster.
 const PASSAGE: f64 = 2.0;
+/// With the passage, this keeps trunks over 7 m from a tower.
+const TOWER_GLADE: f64 = 5.5;
 
 #[derive(Default)]
 pub struct Scenery {
@@ -44,15 +47,17 @@ pub fn populate(wild: &Ground, ground: &Ground) -> Scenery {
     for site in &SITES {
         let floor = wild.surface(site.centre);
         // Footings and rubble follow the ground down, where a ruin reaches into the lake.
-        let solid = site.build(&mut planter.rng).moved(floor).edited(|vertex| {
+        let Feature { solid, decor } = site.build(&mut planter.rng);
+        let solid = solid.moved(floor).edited(|vertex| {
             if vertex.position.y < floor.y + COURSE - 0.01 {
                 let point = vertex.position.xz();
                 vertex.position.y += ground.height(point) - wild.height(point);
             }
         });
-        planter.scenery.features.push((site.centre, Feature { solid, ..Feature::default() }));
+        planter.scenery.features.push((site.centre, Feature { solid, decor: decor.moved(floor) }));
         planter.taken.push(Plot { centre: site.centre, radius: site.radius });
     }
+    planter.taken.extend(roads::TOWERS.map(|centre| Plot { centre, radius: TOWER_GLADE }));
     (0..BOULDERS).for_each(|_| planter.boulder());
     (0..TREES).for_each(|_| planter.tree());
     (0..BUSHES).for_each(|_| planter.bush());
@@ -62,6 +67,10 @@ pub fn populate(wild: &Ground, ground: &Ground) -> Scenery {
     scenery.shadows.retain(|plot| !earthworks::is_bare(plot.centre));
     let solid = vault::build().moved(ground.surface(vault::CENTRE));
     scenery.features.push((vault::CENTRE, Feature { solid, ..Feature::default() }));
+    let solid = ledge::build().moved(ground.surface(ledge::CENTRE));
+    scenery.features.push((ledge::CENTRE, Feature { solid, ..Feature::default() }));
+    scenery.shadows.push(Plot { centre: ledge::CENTRE, radius: 10.0 });
+    scenery.features.push((DVec2::ZERO, bailey::build()));
     scenery
 }
 
@@ -148,7 +157,8 @@ impl Planter<'_> {
     }
 
     fn is_open(&self, point: DVec2) -> bool {
-        self.wild.slope(point) < 0.5 && turf::wear(point) < 0.05
+        let holds = |site: &Site| site.is_held() && site.centre.distance(point) < site.radius;
+        !SITES.iter().any(holds) && self.wild.slope(point) < 0.5 && turf::wear(point) < 0.05
     }
 
     fn plant(&mut self, place: DVec2, feature: Feature, scale: f64) {

@@ -2,10 +2,10 @@
 
 use glam::{DVec2, DVec3, dvec2};
 
-use super::Plot;
 use super::earthworks::{LAKE, LAVA_PIT, YARD};
 use super::ground::{self, Ground};
-use super::ruins::SITES;
+use super::ruins::{CRYPT_SITE, FORECOURT, SITES};
+use super::{Plot, roads};
 use crate::math::{heading, noise, ramp, sin, speckle};
 use crate::mesh::Mesh;
 use crate::palette::*;
@@ -14,7 +14,7 @@ use crate::palette::*;
 pub fn paint(ground: &Ground, shadows: &[Plot]) -> Vec<DVec3> {
     let colour = |point: DVec2| {
         let soil = grass(ground, point).lerp(DIRT.linear(), wear(point));
-        let soil = worked(soil, ground.surface(point));
+        let soil = worked(blighted(soil, point), ground.surface(point));
         let bare = ramp(0.62, 1.0, ground.slope(point));
         let colour = soil.lerp(rock(ground.surface(point)), bare);
         colour * light(ground, shadows, point) * (1.0 + 0.06 * speckle(11, point.extend(0.0)))
@@ -43,18 +43,38 @@ pub fn grass(ground: &Ground, point: DVec2) -> DVec3 {
     green.lerp(HAY.linear(), ramp(0.0, 0.95, dryness))
 }
 
-/// From 0 on untrodden grass to 1 on a trail. One trail leads to each ruin.
+/// From 0 on untrodden grass to 1 on a road. One trail leads to each site.
 pub fn wear(point: DVec2) -> f64 {
-    let winding = point + dvec2(noise(14, point, 38.0), noise(15, point, 38.0)) * 6.0;
+    let drift = dvec2(noise(14, point, 38.0), noise(15, point, 38.0)) * 6.0;
     let worn = SITES.iter().map(|site| {
-        let start = site.reached_from.map_or(DVec2::ZERO, |index| SITES[index].centre);
-        let route = site.centre - start;
-        let along = ((winding - start).dot(route) / route.length_squared()).clamp(0.0, 1.0);
-        let trail = ramp(2.6, 0.7, winding.distance(start + route * along));
-        let yard = ramp(site.radius, site.radius * 0.4, point.distance(site.centre));
-        (0.9 * trail).max(0.7 * yard)
+        let from_centre = point.distance(site.centre);
+        // A trail straightens as it nears an outpost, so as to meet the way in.
+        let (winds, trodden) = match site.is_held() {
+            true => (ramp(0.0, 25.0, from_centre - site.radius), 0.8),
+            false => (1.0, 0.4),
+        };
+        let trail = site.trail().map_or(0.0, |[start, end]| {
+            let winding = roads::distance_to_line(point + drift * winds, start, end);
+            ramp(2.6, 0.7, winding)
+        });
+        (0.9 * trail).max(0.7 * ramp(site.radius, site.radius * trodden, from_centre))
     });
-    worn.fold(0.0, f64::max)
+    let bailey = 0.9 * ramp(10.0, 6.0, point.length());
+    worn.fold(roads::wear(point).max(bailey), f64::max)
+}
+
+/// Darkens the middle of the roads, burns the ground before the gate, and greys it at the crypt.
+fn blighted(soil: DVec3, point: DVec2) -> DVec3 {
+    let mottle = noise(26, point, 6.0);
+    let rutted = ramp(2.6, 0.5, roads::distance(point)) * (0.55 + 0.3 * mottle);
+    let from_court = point.distance(FORECOURT.centre) + 2.5 * mottle;
+    let cinders = HORN.linear().lerp(SOOT.linear(), ramp(24.0, 4.0, from_court + 8.0 * mottle));
+    let from_crypt = point.distance(CRYPT_SITE.centre) + 1.5 * mottle;
+    let dust = IRON.linear().lerp(HORN.linear(), 0.5 + 0.5 * mottle);
+    soil.lerp(CLAY.linear(), rutted)
+        .lerp(CLAY.linear(), 0.7 * ramp(38.0, 27.0, from_court))
+        .lerp(cinders, ramp(31.0, 22.0, from_court))
+        .lerp(dust, ramp(26.0, 19.0, from_crypt))
 }
 
 /// Lays sand round the lake, ash round the lava pit and trodden earth in the vault's yard.
@@ -68,7 +88,7 @@ fn worked(soil: DVec3, place: DVec3) -> DVec3 {
         .lerp(DIRT.linear(), 0.85 * ramp(YARD.bare - 1.0, YARD.bare - 4.5, from(YARD.centre)))
 }
 
-fn rock(place: DVec3) -> DVec3 {
+pub fn rock(place: DVec3) -> DVec3 {
     let stratum = sin(place.y * 34.0 + 120.0 * noise(16, dvec2(place.x, place.z), 45.0));
     let banded = ROCK.linear().lerp(CLAY.linear(), 0.7 * ramp(-0.3, 0.7, stratum));
     banded.lerp(SANDSTONE.linear(), 0.7 * ramp(25.0, 65.0, place.y))

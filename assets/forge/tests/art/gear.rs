@@ -58,3 +58,13 @@ fn the_banner_stands_upright_over_the_shoulders() {
     assert!((top - foot).normalize().y > 0.99, "{foot} to {top}");
     assert!(foot.y < 1.3 && foot.z < -0.1 && (2.4..2.8).contains(&top.y), "{foot} to {top}");
 }
+
+#[test]
+fn the_sacs_swell_from_the_back_and_show_past_the_shoulders() {
+    let back = Figure::load("fiend").socket("back", "idle", 0.0);
+    let worn: Vec<_> =
+        corners("bloater_sacs").into_iter().map(|corner| back.transform_point3(corner)).collect();
+    let (low, high) = bounds(&worn);
+
+    assert!(high.z < 0.1 && low.x < -0.3 && high.x > 0.3 && high.y > 1.7, "{low} to {high}");
+}

@@ -10,14 +10,14 @@ const POOLS: [(Vec3, f32, f32); 2] =
 const VAULT: Vec3 = vec3(28.0, 0.0, -14.0);
 const DOORWAY: Vec3 = vec3(23.7, 0.0, -14.0);
 
-fn near(prefix: &str, centre: Vec3, radius: f32) -> Vec<Triangle> {
+pub fn near(prefix: &str, centre: Vec3, radius: f32) -> Vec<Triangle> {
     let mut faces = Model::load("levels/valley.glb").triangles(prefix);
     faces.retain(|face| face.iter().any(|corner| corner.xz().distance(centre.xz()) < radius));
     faces
 }
 
 /// How far a ray goes before it meets the front of a face.
-fn cast(faces: &[Triangle], from: Vec3, along: Vec3) -> Option<f32> {
+pub fn cast(faces: &[Triangle], from: Vec3, along: Vec3) -> Option<f32> {
     let distances = faces.iter().filter_map(|&[a, b, c]| {
         let normal = (b - a).cross(c - a).normalize();
         let distance = (a - from).dot(normal) / along.dot(normal);
@@ -29,7 +29,7 @@ fn cast(faces: &[Triangle], from: Vec3, along: Vec3) -> Option<f32> {
     distances.min_by(f32::total_cmp)
 }
 
-fn compass() -> impl Iterator<Item = Vec3> {
+pub fn compass() -> impl Iterator<Item = Vec3> {
     let points = (0..360).map(|degrees| Vec2::from_angle((degrees as f32).to_radians()));
     points.map(|point| vec3(point.x, 0.0, point.y))
 }

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, vec3};
 
 use crate::model::{Figure, bounds};
 
-fn furthest_apart(a: &[Vec3], b: &[Vec3]) -> f32 {
+pub fn furthest_apart(a: &[Vec3], b: &[Vec3]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max)
 }
 

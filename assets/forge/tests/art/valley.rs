@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use glam::{IVec3, Vec3, Vec3Swizzles};
+use glam::{IVec3, Vec3, Vec3Swizzles, vec2};
 
 use crate::model::{Model, Triangle, bounds, normal, read};
 
@@ -57,7 +57,7 @@ fn can_walk(from: &Triangle, edge: Vec3, to: &Triangle) -> bool {
 }
 
 #[test]
-fn the_level_is_512_m_square_in_64_chunks_and_under_5_mb() {
+fn the_level_is_512_m_square_in_64_chunks_and_under_6_mb() {
     let model = Model::load(PATH);
     let chunks = model.0.nodes().filter(|node| node.name().unwrap().starts_with("ground"));
     let (low, high) = bounds(GROUND.as_flattened());
@@ -65,15 +65,20 @@ fn the_level_is_512_m_square_in_64_chunks_and_under_5_mb() {
     assert_eq!(chunks.count(), 64);
     assert_eq!((low.x, low.z, high.x, high.z), (-256.0, -256.0, 256.0, 256.0));
     assert!(GROUND.iter().all(|face| normal(face).y > 0.0));
-    assert!(read(PATH).len() < 5_000_000);
+    assert!(read(PATH).len() < 6_000_000);
 }
 
 #[test]
-fn the_meadow_is_level_and_clear() {
+fn the_meadow_is_level_and_clear_but_for_the_curtain_wall() {
     let in_meadow = |face: &Triangle| face.iter().any(|corner| corner.xz().length() <= 25.0);
 
     assert!(GROUND.iter().filter(|face| in_meadow(face)).flatten().all(|corner| corner.y == 0.0));
-    assert!(!Model::load(PATH).triangles("solid").iter().any(in_meadow));
+    for corner in Model::load(PATH).triangles("solid").into_iter().filter(in_meadow).flatten() {
+        let before_vault = corner.x > 5.0 && (corner.z + 14.0).abs() < 5.0;
+        let by_buggy = corner.xz().distance(vec2(-16.0, -14.0)) < 12.0;
+        assert!((16.0..20.0).contains(&corner.xz().length()), "{corner}");
+        assert!(!before_vault && !by_buggy, "{corner}");
+    }
 }
 
 #[test]

@@ -1,0 +1,36 @@
+//! What is left of the curtain wall round the keep.
+
+use fastrand::Rng;
+
+use super::furniture::standard;
+use crate::math::heading;
+use crate::palette::{COAT, CREAM};
+use crate::valley::Feature;
+use crate::valley::masonry::{slab, wall};
+use crate::valley::ruins::at;
+
+pub const RADIUS: f64 = 18.0;
+
+/// Each stretch's bearing from +X toward +Z, and its length in stones. The gaps are for the lanes,
+/// the trail to the south, the buggy and the way to the vault.
+const STRETCHES: [(f64, u32); 6] =
+    [(38.0, 5), (92.0, 5), (122.0, 3), (151.0, 4), (277.0, 2), (342.0, 2)];
+
+pub fn build() -> Feature {
+    let (mut bailey, rng) = (Feature::default(), &mut Rng::with_seed(3));
+    for (bearing, stones) in STRETCHES {
+        let (place, end) = (heading(bearing) * RADIUS, 0.75 * f64::from(stones));
+        let twist = 90.0 - bearing;
+        // It is breast high but for a pier at one end, and a broken step at the other.
+        let mut stone = wall(rng, stones, 2.0, 2.0);
+        for (base, top, side) in [(0.0, 0.8, 1.3), (0.8, 1.6, 1.2), (1.6, 2.2, 1.3)] {
+            stone.add(at(slab(rng, [side; 2], base, top), 0.3 - end, 0.0, 0.0));
+        }
+        stone.add(at(slab(rng, [0.8, 0.8], 0.0, 0.7), end + 0.3, 0.0, 9.0));
+        bailey.solid.add(at(stone, place.x, place.y, twist));
+        let (pole, cloth) = standard(5.2, COAT, CREAM);
+        let flag = [pole, cloth].into_iter().collect();
+        bailey.decor.add(at(at(flag, 0.3 - end, 0.0, 0.0), place.x, place.y, twist));
+    }
+    bailey
+}
