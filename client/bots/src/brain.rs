@@ -1,4 +1,4 @@
-//! A bot roams, picks a monster that it can see, and shoots at the middle of where it is drawn.
+//! With no match to play, a bot roams, picks a monster that it can see, and shoots at the middle of where it is drawn.
 
 use std::time::Duration;
 
@@ -12,7 +12,9 @@ use ravelin_shared::level::Liquid;
 use ravelin_shared::pose::Stance;
 use ravelin_shared::protocol::ledger::Slot;
 
+use crate::campaign::Campaign;
 use crate::outfit;
+use crate::pilot::Chart;
 
 /// Between losing a target and picking the next.
 const REACTION: Duration = Duration::from_millis(300);
@@ -31,11 +33,12 @@ pub struct Brain {
     leg_ends: Duration,
     target: Option<(Slot, ActorId)>,
     next_look: Duration,
+    campaign: Campaign,
 }
 
 impl Brain {
     /// One that `gathers` stays near the level's spawn.
-    pub fn new(seed: u64, gathers: bool) -> Brain {
+    pub fn new(seed: u64, gathers: bool, chart: Chart) -> Brain {
         let (heading, gait, leg_ends, target, next_look) = Default::default();
         Brain {
             random: fastrand::Rng::with_seed(seed),
@@ -45,13 +48,18 @@ impl Brain {
             leg_ends,
             target,
             next_look,
+            campaign: Campaign::new(chart),
         }
     }
 
     pub fn think(&mut self, session: &Session, now: Duration) -> Input {
-        let Some(player) = session.player().filter(|player| player.own.is_alive()) else {
+        let Some(player) = session.player() else { return Input::default() };
+        if let Some(standing) = player.own.standing.filter(|_| !self.gathers) {
+            return self.campaign.think((session, &player, &standing), &mut self.random, now);
+        }
+        if !player.own.is_alive() {
             return Input::default();
-        };
+        }
         let buttons = self.roam(session, &player, now);
         let content = session.content();
         let eyes = player.motion.eyes(&content[content.player]);

@@ -69,7 +69,7 @@ pub fn way_to_supplies(session: &Session, player: &Player) -> Option<Vec2> {
             Role::Vital(Vital::Armor) => player.own.armor < kind.armor * 0.7,
             _ => { player.kit }.take(item, content) == Taken::Yes,
         },
-        Kind::Character(_) | Kind::Bullet(_) | Kind::Fixture(_) => false,
+        Kind::Character(_) | Kind::Bullet(_) | Kind::Fixture(_) | Kind::Flash(_) => false,
     };
     let ways =
         session.actors().map(|actor| (actor.kind, (actor.position - player.motion.position).xz()));

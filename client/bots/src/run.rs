@@ -14,6 +14,7 @@ use ravelin_shared::time::TICK;
 
 use crate::audit::Audit;
 use crate::brain::Brain;
+use crate::pilot::Chart;
 use crate::summary::{Summary, Tally, Totals};
 use crate::watch::{self, Poll};
 
@@ -90,7 +91,7 @@ pub fn run(plan: Plan, on_playing: impl FnOnce(usize)) -> Result<(Summary, Optio
 fn join_all(plan: Plan) -> Result<Receiver<Result<Bot>>> {
     let Plan { server, known, count, impairment, gathers, seed, .. } = plan;
     let mut joiner = Joiner::new(Content::embedded()?.into(), known);
-    let mut random = fastrand::Rng::with_seed(seed);
+    let (mut random, chart) = (fastrand::Rng::with_seed(seed), Chart::default());
     let mut join = move |number: usize| {
         let seat = joiner.join(&server, &format!("bot {number}"))?;
         let udp =
@@ -99,7 +100,8 @@ fn join_all(plan: Plan) -> Result<Receiver<Result<Bot>>> {
             true => Box::new(udp),
             false => Box::new(Impaired::new(udp, impairment, random.u64(..))),
         };
-        let (session, brain) = (Session::new(seat, wire)?, Brain::new(random.u64(..), gathers));
+        let (session, brain) =
+            (Session::new(seat, wire)?, Brain::new(random.u64(..), gathers, chart.clone()));
         Ok(Bot { session, brain, placed: None, totals: Totals::default() })
     };
     let (sender, arrivals) = mpsc::sync_channel(4);

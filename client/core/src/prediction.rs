@@ -10,6 +10,7 @@ use ravelin_shared::level::Level;
 use ravelin_shared::movement::{self, Motion};
 use ravelin_shared::protocol::commands::{CommandNumber, MAX_COMMANDS};
 use ravelin_shared::protocol::snapshot::{Header, Own};
+use ravelin_shared::standing::Cooldowns;
 
 /// A prediction that is out by more than this, in metres, counts as a correction.
 pub const CORRECTION_DISTANCE: f32 = 0.05;
@@ -22,9 +23,10 @@ const MAX_PENDING: usize = 240;
 pub struct Player {
     /// The server's latest word.
     pub own: Own,
-    /// These two are after every command so far.
+    /// These three are after every command so far.
     pub motion: Motion,
     pub kit: Kit,
+    pub cooldowns: Cooldowns,
     /// Where to draw the feet: between ticks, and with errors still fading.
     pub position: Vec3,
 }
@@ -41,6 +43,8 @@ pub struct Prediction {
     done: (CommandNumber, State),
     /// Each with the state that it leaves.
     pending: VecDeque<(Command, State)>,
+    /// They run on the server's ticks and not on commands, so they are no part of a state.
+    cooldowns: Cooldowns,
     /// What the newest command moved it by.
     last_move: Vec3,
     error: Vec3,
@@ -61,7 +65,7 @@ impl State {
         let command = if own.is_alive() { *command } else { command.idle() };
         let character = &content[content.player];
         let deed = self.kit.step(&self.motion.allows(&command), content);
-        let outside = (Vec2::ZERO, self.kit.boost(content));
+        let outside = (Vec2::ZERO, self.kit.boost(content).at(own.pace));
         movement::step(
             &mut self.motion,
             &command,
@@ -74,10 +78,22 @@ impl State {
     }
 }
 
+fn cool(cooldowns: Cooldowns, command: &Command, own: &Own, content: &Content) -> Cooldowns {
+    let caster = (&content[content.player], own.score.experience);
+    cooldowns.after(command.buttons.when(own.is_alive()), caster, content)
+}
+
 impl Prediction {
     pub fn new(header: &Header) -> Prediction {
         let (done, pending) = ((header.last_command, State::of(&header.own)), VecDeque::new());
-        Prediction { own: header.own, done, pending, last_move: Vec3::ZERO, error: Vec3::ZERO }
+        Prediction {
+            own: header.own,
+            done,
+            pending,
+            cooldowns: header.own.cooldowns,
+            last_move: Vec3::ZERO,
+            error: Vec3::ZERO,
+        }
     }
 
     fn state(&self) -> State {
@@ -90,6 +106,7 @@ impl Prediction {
         let deed = state.step(&command, &self.own, content, level);
         self.last_move = state.motion.position - before;
         self.pending.push_back((command, state));
+        self.cooldowns = cool(self.cooldowns, &command, &self.own, content);
         if self.pending.len() > MAX_PENDING {
             self.retire_one();
         }
@@ -106,9 +123,13 @@ impl Prediction {
         while header.last_command.is_after(self.done.0) && self.retire_one().is_some() {}
         let (before, known) =
             (self.state().motion.position, std::mem::replace(&mut self.own, header.own));
+        let commands = self.pending.iter().map(|(command, _)| command);
+        self.cooldowns =
+            commands.fold(self.own.cooldowns, |it, command| cool(it, command, &self.own, content));
         let (mut state, was_placed) = (State::of(&self.own), known.placings != self.own.placings);
         if state == self.done.1
-            && (known.is_alive(), known.open_doors) == (self.own.is_alive(), self.own.open_doors)
+            && (known.is_alive(), known.open_doors, known.pace)
+                == (self.own.is_alive(), self.own.open_doors, self.own.pace)
             && !was_placed
         {
             return 0.0;
@@ -134,7 +155,7 @@ impl Prediction {
     pub fn player(&self, share: f32) -> Player {
         let State { motion, kit } = self.state();
         let position = motion.position - self.last_move * (1.0 - share) + self.error;
-        Player { own: self.own, motion, kit, position }
+        Player { own: self.own, motion, kit, cooldowns: self.cooldowns, position }
     }
 
     /// The newest commands that the server has not run, and the number of the first.

@@ -13,10 +13,11 @@ use ravelin_shared::content::Content;
 use ravelin_shared::ids::ItemId;
 use ravelin_shared::kit::Deed;
 use ravelin_shared::level::{Level, Solids};
-use ravelin_shared::protocol::Malformed;
 use ravelin_shared::protocol::commands::{Commands, MAX_COMMANDS};
 use ravelin_shared::protocol::ledger::{Change, Ledger, Slot, Table};
+use ravelin_shared::protocol::post::{Mailbox, Notice, Petition};
 use ravelin_shared::protocol::snapshot::{Header, read_changes};
+use ravelin_shared::protocol::{Channel, Malformed};
 use ravelin_shared::time::{Moment, TICK, Tick};
 
 use crate::Seat;
@@ -26,6 +27,7 @@ use crate::scene::{Arrival, NearNews, Scene, Sighting};
 
 /// Commands go out in pairs, which halves the packets that a server has to read.
 const COMMANDS_PER_MESSAGE: u32 = 2;
+const MAX_NOTICES: usize = 256;
 
 /// The controls as they are now.
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,6 +75,8 @@ pub struct Session {
     now: Option<Duration>,
     counts: Counts,
     deeds: VecDeque<Deed>,
+    mailbox: Mailbox,
+    notices: VecDeque<Notice>,
     /// From the first snapshot on.
     game: Option<Game>,
 }
@@ -105,6 +109,8 @@ impl Session {
             now: None,
             counts: Counts::default(),
             deeds: VecDeque::new(),
+            mailbox: Mailbox::default(),
+            notices: VecDeque::new(),
             game: None,
         })
     }
@@ -121,7 +127,7 @@ impl Session {
         let (mut snapshots, known) = (Vec::new(), self.counts.snapshots);
         self.link.receive(now, |snapshot| snapshots.push(snapshot));
         for snapshot in snapshots {
-            self.accept(&snapshot).map_err(|Malformed| Lost::Garbled)?;
+            self.read(&snapshot).map_err(|Malformed| Lost::Garbled)?;
         }
         if let Some(game) = &mut self.game {
             if self.counts.snapshots > known {
@@ -135,6 +141,25 @@ impl Session {
             State::TimedOut => Err(Lost::TimedOut),
             State::Closed => Err(Lost::Closed),
         }
+    }
+
+    fn read(&mut self, message: &[u8]) -> Result<(), Malformed> {
+        match Channel::split(message)? {
+            (Channel::Play, snapshot) => return self.accept(snapshot),
+            (Channel::Post, letters) => self.notices.extend(self.mailbox.open::<Notice>(letters)?),
+        }
+        self.notices.drain(..self.notices.len().saturating_sub(MAX_NOTICES));
+        Ok(())
+    }
+
+    /// Sends it until it arrives. False if too much is waiting already, or it is too long.
+    pub fn send(&mut self, petition: &Petition) -> bool {
+        self.mailbox.post(petition)
+    }
+
+    /// The latest that have arrived, in order.
+    pub fn take_notices(&mut self) -> impl Iterator<Item = Notice> {
+        self.notices.drain(..)
     }
 
     fn accept(&mut self, snapshot: &[u8]) -> Result<(), Malformed> {
@@ -187,6 +212,10 @@ impl Session {
                 self.link.send(Commands { receipt, first, commands }.encode());
             }
         }
+        self.mailbox
+            .collect(self.now.unwrap_or_default())
+            .into_iter()
+            .for_each(|it| self.link.send(it));
         self.link.flush();
     }
 

@@ -82,6 +82,12 @@ pub const CURTAIN: Color = Color::srgb(0.07, 0.08, 0.1);
 pub const HEALTH: Color = Color::srgb(0.87, 0.29, 0.21);
 pub const ARMOR: Color = Color::srgb(0.3, 0.6, 0.8);
 pub const BLOOD: Color = Color::srgb(0.7, 0.05, 0.03);
+pub const GOAL: Color = Color::srgb(1.0, 0.78, 0.2);
+pub const DANGER: Color = Color::srgb(1.0, 0.5, 0.4);
+pub const KEEP: Color = Color::srgb(0.62, 0.7, 0.82);
+pub const REVIVAL: Color = Color::srgb(0.45, 0.9, 0.5);
+/// Other players' names, and their pings.
+pub const COMRADE: Color = Color::srgb(0.5, 0.85, 1.0);
 
 /// The lines that show what AI is up to.
 pub mod sketch {

@@ -47,6 +47,10 @@ pub fn deal_turns(now: Res<Now>, mut figures: Query<&mut Figure, Without<Dead>>)
 #[derive(Component)]
 pub struct Serial(pub u64);
 
+/// A name that the content gives it.
+#[derive(Component)]
+pub struct Label(pub String);
+
 #[derive(Component)]
 pub struct Body(pub Motion);
 
@@ -97,6 +101,10 @@ impl Actors {
         self.free.push_back(id.index());
         self.released.insert(id.index());
         self.by_index[id.index()].1.take()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (ActorId, Entity)> {
+        self.by_index.iter().filter_map(|(id, entity)| Some((*id, (*entity)?)))
     }
 
     pub fn take_released(&mut self) -> Vec<usize> {

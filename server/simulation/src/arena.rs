@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ravelin_shared::content::{Character, Content};
+use ravelin_shared::content::{Character, Content, MatchPlan};
 use ravelin_shared::level::{Floors, Level};
 use ravelin_shared::navigation::{BakeError, NavMesh, SizeClass};
 
@@ -22,7 +22,12 @@ impl Arena {
             let mesh = NavMesh::for_level(&content, &level, class, floors.clone())?;
             // Any other kind that fits nowhere merely cannot be spawned.
             let is_needed = class == SizeClass::STANDARD
-                || level.plan.horde.iter().any(|kind| SizeClass::of(&content[*kind]) == class);
+                || level
+                    .plan
+                    .horde
+                    .kinds
+                    .iter()
+                    .any(|kind| SizeClass::of(&content[*kind]) == class);
             if is_needed && mesh.is_empty() {
                 return Err(BakeError::no_room(&level, class));
             }
@@ -39,6 +44,10 @@ impl Arena {
     pub fn mesh_for(&self, kind: &Character) -> &NavMesh {
         let other = self.others.iter().find(|(class, _)| *class == SizeClass::of(kind));
         other.map_or(&self.mesh, |(_, mesh)| mesh)
+    }
+
+    pub fn match_plan(&self) -> Option<&MatchPlan> {
+        self.content.match_of(&self.level.plan)
     }
 
     /// How many things the walkable ground holds at so many to a hectare.

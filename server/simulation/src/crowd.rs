@@ -30,6 +30,17 @@ pub fn plugin(world: &mut World, schedule: &mut Schedule) {
         .add_systems((survey.run_if(is_stale).in_set(Step::Prepare), survey.in_set(Step::Survey)));
 }
 
+pub fn resurvey(world: &mut World) {
+    world.run_system_cached(survey).expect("its resources are there from the start");
+}
+
+/// For work between ticks.
+pub fn catch_up(world: &mut World) {
+    if world.resource::<Crowd>().is_stale {
+        resurvey(world);
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Member {
     pub id: ActorId,
@@ -81,6 +92,8 @@ pub struct Crowd {
     giants: [Vec<Member>; 2],
     /// Of those in the cells.
     max_radius: f32,
+    /// Dead players, in a match.
+    pub downed: Vec<Vec3>,
     /// Those who died so lately that a shooter may have seen them alive.
     fallen: Vec<(Side, Member)>,
     /// By index: four times the place in a list, plus the number of that list. It is stale for all but the living.
@@ -235,6 +248,10 @@ fn survey(
 
     let lately =
         dead.iter().filter(|(.., dead)| !now.0.has_reached(dead.since + content.rules.max_rewind));
+    let downed =
+        dead.iter().filter(|(figure, ..)| stage.is_besieged && figure.kind == content.player);
+    crowd.downed.clear();
+    crowd.downed.extend(downed.map(|(_, body, _)| body.0.position));
     crowd.fallen.clear();
     crowd
         .fallen

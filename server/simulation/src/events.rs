@@ -2,9 +2,10 @@
 
 use bevy_ecs::prelude::*;
 use ravelin_shared::day::WorldEvent;
-use ravelin_shared::ids::{ActorId, ItemId};
+use ravelin_shared::ids::{AbilityId, ActorId, ItemId};
+use ravelin_shared::standing::Outcome;
 
-use crate::{Mode, Refusal, Simulation};
+use crate::{Hindrance, Mode, Refusal, Simulation};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -36,7 +37,20 @@ pub enum Event {
         from: Mode,
         to: Mode,
     },
+    /// One of its validators has fired.
+    Ability {
+        who: ActorId,
+        ability: AbilityId,
+    },
+    Hindered {
+        who: ActorId,
+        ability: AbilityId,
+        why: Hindrance,
+    },
     World(WorldEvent),
+    /// The task of the match's objective in this place is done.
+    Objective(usize),
+    Match(Outcome),
 }
 
 #[derive(Resource, Default)]

@@ -9,12 +9,15 @@ use ravelin_shared::ids::{ActorId, ItemId};
 use ravelin_shared::kit::{Gear, Kit};
 use ravelin_shared::movement::Motion;
 use ravelin_shared::protocol::snapshot::Score;
+use ravelin_shared::standing::Percent;
+use ravelin_shared::time::Ticks;
 
 use crate::actors::{Actors, Body, Dead, Figure};
 use crate::combat::{Acting, Vitals};
 use crate::crowd::Crowd;
-use crate::items::Dropped;
+use crate::items::{Dropped, Drops};
 use crate::schedule::Step;
+use crate::siege::Revival;
 use crate::spawn::{self, Footing, SpawnError};
 use crate::usable::User;
 use crate::{Dice, Now, Simulation, Stage};
@@ -35,6 +38,11 @@ pub struct Hero {
     /// Counts respawns and teleports.
     pub placings: u8,
     pub hurt_from: Option<Yaw>,
+    /// What behaviours do to its speed.
+    pub pace: Percent,
+    /// Damage that the director has yet to hear of.
+    pub suffered: f32,
+    pub revival: Revival,
 }
 
 impl Hero {
@@ -55,42 +63,75 @@ pub struct Player(pub Vec<Command>);
 
 /// At the level's spawn if that is on walkable ground, and clear of others where there is room.
 fn entrance(stage: &Stage, crowd: &Crowd, random: &mut fastrand::Rng) -> Vec3 {
-    const ROOM: f32 = 2.5;
+    const ROOM: f32 = 2.1;
     let (plan, mesh) = (&stage.level.plan, &stage.mesh);
     spawn::roomiest(ROOM, || {
         let near_spawn = mesh.locate(spawn::scatter(plan.spawn, plan.spawn_radius, random));
         let place = near_spawn
             .filter(|place| !stage.options.spreads_players && mesh.is_on_mainland(*place));
         let feet = mesh.feet_at(place.unwrap_or_else(|| mesh.random_place(random)));
-        let distances =
-            crowd.everyone_around(feet, ROOM).map(|other| other.hull.feet.distance(feet));
+        let distances = crowd
+            .everyone_around(feet, ROOM)
+            .map(|other| other.hull.feet.distance(feet) - other.hull.radius);
         (feet, distances.fold(ROOM, f32::min))
     })
 }
 
-fn respawn(
-    mut commands: Commands,
-    (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
-    mut dice: ResMut<Dice>,
-    mut dead: Query<(Entity, &Figure, &Dead, &mut Body, &mut Hero), With<Player>>,
-) {
-    for (entity, figure, dead, mut body, mut hero) in &mut dead {
-        if now.0.has_reached(dead.since + stage.content.rules.respawn_time) {
-            body.0 = Motion::at(entrance(&stage, &crowd, &mut dice.0));
-            *hero = Hero {
-                score: hero.score,
-                placings: hero.placings.wrapping_add(1),
-                ..Hero::new(&stage.content[figure.kind])
-            };
-            let fresh = (Vitals::full(&stage.content[figure.kind]), Acting::default());
-            commands.entity(entity).remove::<Dead>().insert(fresh);
-        }
+/// How long a player stays dead, unless it is revived or gives up.
+pub fn respawn_time(stage: &Stage) -> Ticks {
+    stage.running_match().map_or(stage.content.rules.respawn_time, |plan| plan.respawn_time)
+}
+
+fn renew(world: &mut World, entity: Entity, score: Score) {
+    let (arena, mut random) =
+        (world.resource::<Stage>().arena.clone(), world.resource_mut::<Dice>().0.fork());
+    let (kind, feet) = (
+        &arena.content[arena.content.player],
+        entrance(world.resource(), world.resource(), &mut random),
+    );
+    let mut entity = world.entity_mut(entity);
+    let placings = entity.get::<Hero>().map_or(0, |hero| hero.placings.wrapping_add(1));
+    let hero = Hero { score, placings, ..Hero::new(kind) };
+    entity.remove::<Dead>().insert((
+        hero,
+        Body(Motion::at(feet)),
+        Vitals::full(kind),
+        Acting::default(),
+    ));
+}
+
+fn respawn(world: &mut World, dead: &mut QueryState<(Entity, &Figure, &Dead, &Hero, Has<Player>)>) {
+    let (stage, now) = (world.resource::<Stage>(), world.resource::<Now>().0);
+    let due = dead.iter(world).filter(|(_, figure, dead, hero, is_played)| {
+        (*is_played || (stage.is_besieged && figure.kind == stage.content.player))
+            && (hero.revival.gives_up || now.has_reached(dead.since + respawn_time(stage)))
+    });
+    for (entity, score) in
+        due.map(|(entity, _, _, hero, _)| (entity, hero.score)).collect::<Vec<_>>()
+    {
+        let motion = world.get::<Body>(entity).expect("every character has one").0;
+        let guns = world.get_mut::<Hero>(entity).expect("it was found just now").let_go(&motion);
+        world.resource_mut::<Drops>().0.extend(guns);
+        renew(world, entity, score);
+    }
+}
+
+/// For a new match. Only experience outlasts the old one.
+pub fn start_afresh(world: &mut World) {
+    let (mut heroes, player) =
+        (world.query::<(Entity, &Figure, &Hero)>(), world.resource::<Stage>().content.player);
+    let players = heroes.iter(world).filter(|(_, figure, _)| figure.kind == player);
+    for (entity, experience) in
+        players.map(|(it, _, hero)| (it, hero.score.experience)).collect::<Vec<_>>()
+    {
+        renew(world, entity, Score { experience, ..Score::default() });
     }
 }
 
 impl Simulation {
     /// A character that runs the commands that it is given, and respawns when it dies.
     pub fn add_player(&mut self) -> Result<ActorId, SpawnError> {
+        crate::crowd::catch_up(&mut self.world);
         let mut random = self.world.resource_mut::<Dice>().0.fork();
         let feet = entrance(self.world.resource(), self.world.resource(), &mut random);
         let (kind, footing) = (self.arena.content.player, Footing { feet, place: None });

@@ -3,20 +3,23 @@
 use bevy_ecs::prelude::*;
 use glam::Vec3;
 use ravelin_shared::angle::Yaw;
-use ravelin_shared::content::Side;
+use ravelin_shared::content::{Side, Tags};
 use ravelin_shared::ids::{ActorId, CharacterId, ItemId};
 use ravelin_shared::kit::{Firearm, Kit};
 use ravelin_shared::pose::Action;
 use ravelin_shared::protocol::snapshot::{Own, Score};
+use ravelin_shared::standing::Downed;
+use ravelin_shared::time::Ticks;
 
-use crate::Simulation;
-use crate::actors::{Actors, Body, Dead, Figure, Orders, Serial};
+use crate::abilities::{Statuses, Uses};
+use crate::actors::{Actors, Body, Dead, Figure, Label, Orders, Serial};
 use crate::combat::{Acting, Vitals};
 use crate::items::{Loose, Lying};
 use crate::monsters::{Mind, Mood};
 use crate::motion::Walker;
-use crate::players::Hero;
+use crate::players::{Hero, respawn_time};
 use crate::usable::User;
+use crate::{Simulation, Stage};
 
 /// A character in full.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +38,9 @@ pub struct Report {
     /// Of anyone else.
     pub score: Option<Score>,
     pub kit: Kit,
+    pub tags: Tags,
+    /// A bit for each that lasts on it.
+    pub behaviours: u64,
 }
 
 /// A pickup or a loose gun.
@@ -57,8 +63,16 @@ impl Simulation {
     /// `None` for a monster.
     pub fn own(&self, id: ActorId) -> Option<Own> {
         let entity = self.entity(id)?;
-        let (&Hero { kit, picked_up, score, placings, hurt_from, .. }, &Vitals { health, armor }) =
-            (entity.get()?, entity.get()?);
+        let (
+            &Hero { kit, picked_up, score, placings, hurt_from, pace, revival, .. },
+            &Vitals { health, armor, .. },
+        ) = (entity.get()?, entity.get()?);
+        let (stage, now) = (self.world.resource::<Stage>(), self.now());
+        let downed = entity.get::<Dead>().filter(|_| stage.is_besieged).map(|dead| {
+            let left = Ticks((dead.since + respawn_time(stage)).since(now).max(0) as u32);
+            Downed { seconds_left: left.seconds().ceil() as u8, revived: revival.progress(stage) }
+        });
+        let kind = &self.arena.content[entity.get::<Figure>()?.kind];
         Some(Own {
             id,
             placings,
@@ -71,12 +85,36 @@ impl Simulation {
             armor,
             hurt_from,
             score,
+            cooldowns: self.world.resource::<Uses>().cooldowns(id, kind, now),
+            behaviours: self.world.resource::<Statuses>().behaviours_of(id),
+            pace,
+            downed,
+            standing: self.standing(),
         })
+    }
+
+    pub fn score(&self, id: ActorId) -> Option<Score> {
+        Some(self.entity(id)?.get::<Hero>()?.score)
+    }
+
+    /// The name that the content gives a character or an item, or else `KIND#N`.
+    pub fn name_of(&self, id: ActorId) -> Option<String> {
+        let (entity, content) = (self.entity(id)?, &self.arena.content);
+        let character = entity.get::<Figure>().map(|figure| &content[figure.kind].id);
+        let kind = character.or(entity.get::<Lying>().map(|lying| &content[lying.item].id))?;
+        let serial = entity.get::<Serial>()?.0;
+        Some(entity.get::<Label>().map_or_else(|| format!("{kind}#{serial}"), |it| it.0.clone()))
+    }
+
+    /// Every character and item, with its name.
+    pub fn names(&self) -> impl Iterator<Item = (ActorId, String)> {
+        self.world.resource::<Actors>().all().filter_map(|(id, _)| Some((id, self.name_of(id)?)))
     }
 
     pub fn report(&self, id: ActorId) -> Option<Report> {
         let entity = self.entity(id)?;
-        let &Vitals { health, armor } = entity.get()?;
+        let &Vitals { health, armor, .. } = entity.get()?;
+        let statuses = self.world.resource::<Statuses>();
         Some(Report {
             id,
             kind: entity.get::<Figure>()?.kind,
@@ -89,6 +127,8 @@ impl Simulation {
             mood: entity.get::<Mind>().map(|mind| mind.mood),
             score: entity.get::<Hero>().map(|hero| hero.score),
             kit: entity.get::<Hero>().map(|hero| hero.kit).unwrap_or_default(),
+            tags: statuses.tags_of(id, &self.arena.content[entity.get::<Figure>()?.kind]),
+            behaviours: statuses.behaviours_of(id),
         })
     }
 
@@ -118,11 +158,6 @@ impl Simulation {
         let mut reports: Vec<_> = items.iter(&self.world).map(report).collect();
         reports.sort_by_key(|report| report.serial);
         reports
-    }
-
-    /// The serial of the character or item that was spawned last.
-    pub fn last_serial(&self) -> u64 {
-        self.world.resource::<Actors>().last_serial
     }
 
     /// The living AI on the horde's side.

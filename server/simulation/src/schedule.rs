@@ -4,7 +4,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
 
 use crate::{
-    actors, ai, combat, crowd, fixtures, items, monsters, motion, players, squads, travel, usable,
+    abilities, actors, ai, combat, crowd, fixtures, items, monsters, motion, players, siege,
+    squads, travel, usable,
 };
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +23,8 @@ pub enum Step {
     Survey,
     /// Pushes for the next move, worked out while the survey is still in the cache.
     Jostle,
+    /// Behaviours work, and abilities start and fire.
+    Cast,
     /// Blades, bullets and shots become hits.
     Attack,
     Damage,
@@ -32,8 +35,11 @@ pub enum Step {
     Use,
     /// Items fall, return and expire.
     Items,
+    Revive,
     Respawn,
     Replenish,
+    /// The match moves on, and its director sends what is due.
+    Objectives,
 }
 
 pub fn build(world: &mut World) -> Schedule {
@@ -46,8 +52,8 @@ pub fn build(world: &mut World) -> Schedule {
     schedule.set_build_settings(settings);
     schedule.configure_sets(
         (
-            Prepare, Decide, Plan, Act, Move, Survey, Jostle, Attack, Damage, Muster, Offer, Use,
-            Items, Respawn, Replenish,
+            Prepare, Decide, Plan, Act, Move, Survey, Jostle, Cast, Attack, Damage, Muster, Offer,
+            Use, Items, Revive, Respawn, Replenish, Objectives,
         )
             .chain(),
     );
@@ -59,11 +65,13 @@ pub fn build(world: &mut World) -> Schedule {
         squads::plugin,
         travel::plugin,
         motion::plugin,
+        abilities::plugin,
         combat::plugin,
         items::plugin,
         fixtures::plugin,
         usable::plugin,
         players::plugin,
+        siege::plugin,
     ] {
         plugin(world, &mut schedule);
     }

@@ -10,6 +10,7 @@ use ravelin_shared::pose::{Act, Action, Stance};
 use ravelin_shared::protocol::look::Look;
 use ravelin_shared::time::Ticks;
 
+use crate::abilities::Flash;
 use crate::actors::{Actors, Body, Figure, Orders};
 use crate::combat::{Acting, Flight, Vitals};
 use crate::fixtures::{Fixed, Heard};
@@ -68,6 +69,7 @@ fn fill<const FOR_CHANGES: bool>(
     (stage, now, heard): (Res<Stage>, Res<Now>, Res<Heard>),
     characters: Query<((&Figure, Ref<Body>, Ref<Orders>), (&Vitals, Ref<Acting>, Option<&Hero>))>,
     (flights, fixtures): (Query<Ref<Flight>>, Query<Ref<Fixed>>),
+    flashes: Query<Ref<Flash>>,
     items: Query<(Ref<Lying>, Option<&Loose>)>,
 ) {
     let (now, Changes { gone, sights, .. }) = (now.0, changes);
@@ -109,6 +111,11 @@ fn fill<const FOR_CHANGES: bool>(
         let end = exploded.map(|started| Action { act: Act::Die, started });
         let look = Look::new(Yaw::default(), Pitch::default(), 1.0, stance, end);
         show(id, Kind::Bullet(kind), position, velocity, look);
+    }
+    for flash in flashes.iter().filter(|it| is_whole || it.is_changed()) {
+        let began = Action { act: Act::Shoot, started: flash.began };
+        let look = Look::new(flash.yaw, Pitch::default(), 1.0, Stance::Standing, Some(began));
+        show(flash.id, Kind::Flash(flash.ability), flash.position, Vec3::ZERO, look);
     }
     for fixed in fixtures.iter().filter(|it| it.is_changed() || is_due(it.id.index())) {
         let Fixed { id, kind, position, velocity, yaw } = *fixed;

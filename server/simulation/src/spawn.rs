@@ -101,13 +101,19 @@ pub fn roomiest<T>(enough: f32, mut candidate: impl FnMut() -> (T, f32)) -> T {
 }
 
 /// An empty entity, with an id.
-pub fn enlist(world: &mut World) -> Result<(ActorId, Serial, Entity), SpawnError> {
+pub fn admit(world: &mut World) -> Result<(ActorId, Entity), SpawnError> {
     let entity = world.spawn_empty().id();
-    let mut actors = world.resource_mut::<Actors>();
-    let Some(id) = actors.admit(entity) else {
+    let id = world.resource_mut::<Actors>().admit(entity);
+    if id.is_none() {
         world.despawn(entity);
-        return Err(SpawnError::TooMany);
-    };
+    }
+    Ok((id.ok_or(SpawnError::TooMany)?, entity))
+}
+
+/// The same, for one that the console can name.
+pub fn enlist(world: &mut World) -> Result<(ActorId, Serial, Entity), SpawnError> {
+    let (id, entity) = admit(world)?;
+    let mut actors = world.resource_mut::<Actors>();
     actors.last_serial += 1;
     Ok((id, Serial(actors.last_serial), entity))
 }
@@ -170,7 +176,9 @@ impl Simulation {
         let mut entity = self.world.entity_mut(entity);
         entity.insert((Body(Motion::at(footing.feet)), Pushed::default()));
         if let Some(place) = footing.place {
-            entity.insert((Walker::at(place), Route::default()));
+            let mut walker = Walker::at(place);
+            walker.boost = entity.get::<Walker>().map_or(1.0, |old| old.boost);
+            entity.insert((walker, Route::default()));
         }
         if let Some(mut hero) = entity.get_mut::<Hero>() {
             hero.placings = hero.placings.wrapping_add(1);

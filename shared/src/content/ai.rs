@@ -12,6 +12,8 @@ pub struct Ai {
     pub(super) weapon: Option<String>,
     pub(super) bullet: Option<String>,
     pub(super) loot: Vec<String>,
+    /// With no weapon and no bullet, it uses its hand.
+    pub(super) strikes: bool,
     pub base_damage: f32,
     pub attack_timeout: Ticks,
     pub sight_range: f32,
@@ -44,6 +46,7 @@ impl Default for Ai {
             weapon: None,
             bullet: None,
             loot: Vec::new(),
+            strikes: true,
             base_damage: 1.0,
             attack_timeout: Ticks::from_seconds(1.5),
             sight_range: 15.0,

@@ -37,8 +37,8 @@ pub struct DoorKind {
     /// What opens it, if it is locked.
     #[serde(skip)]
     pub needs: Option<ItemId>,
-    /// After this it closes, once the doorway is clear.
-    pub stays_open: Ticks,
+    /// After this it closes, once the doorway is clear. Without it, it opens for good.
+    pub stays_open: Option<Ticks>,
     /// Whenever it is opened.
     pub raises: Option<WorldEvent>,
 }

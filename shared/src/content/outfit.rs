@@ -74,7 +74,7 @@ impl<'a> Outfitter<'a, '_> {
             character.blade = Some(self.blade(Act::Swing, &weapon.socket, shape, damage, id)?);
             let (model, socket) = (weapon.model.clone(), weapon.socket.clone());
             character.attachments.push(Attachment { model, socket });
-        } else if ai.bullet.is_none() {
+        } else if ai.bullet.is_none() && ai.strikes {
             let (shape, damage) = ((Vec3::ZERO, Vec3::splat(HAND.0)), ai.base_damage);
             character.blade = Some(self.blade(Act::Strike, HAND.1, shape, damage, "ai")?);
         }

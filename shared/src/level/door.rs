@@ -60,6 +60,11 @@ impl Door {
         Vec2::new(offset.perp_dot(self.normal), offset.dot(self.normal))
     }
 
+    /// Whether a point is on the side that it shuts in, from which it needs no key.
+    pub fn is_behind(&self, point: Vec3) -> bool {
+        self.local(point.xz()).y < 0.0
+    }
+
     /// From its box.
     pub fn distance_to(&self, point: Vec3) -> f32 {
         let beyond = self.local(point.xz()).extend(point.y - self.centre().y).abs()

@@ -14,6 +14,7 @@ use crate::hull::Hull;
 use crate::ids::FixtureId;
 use crate::level::{Liquid, Solids};
 use crate::pose::Stance;
+use crate::standing::Percent;
 use crate::time::TICK_SECONDS;
 
 /// In m/s. With the next, it bounds the work of one step.
@@ -61,6 +62,11 @@ pub struct Boost {
 impl Boost {
     pub const NONE: Boost = Boost { speed: 1.0, flies: false };
     pub const MAX_SPEED: f32 = 4.0;
+
+    /// With what behaviours do to the speed.
+    pub fn at(self, pace: Percent) -> Boost {
+        Boost { speed: (self.speed * pace.share()).min(Boost::MAX_SPEED), ..self }
+    }
 }
 
 impl Motion {
@@ -133,6 +139,9 @@ pub fn step(
                 (character.radius, [false, true].map(|crouched| character.height_when(crouched)))
             }
         };
+    if solids.level.plan.ceiling.is_some_and(|ceiling| motion.position.y >= ceiling) {
+        motion.velocity.y = motion.velocity.y.min(0.0);
+    }
     // Averaging over the tick puts a jump on the very parabola that clients extrapolate.
     let rising = motion.velocity.y;
     if motion.airborne && motion.support == Support::Ground {

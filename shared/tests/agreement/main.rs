@@ -1,5 +1,7 @@
 //! Content and the wire format.
 
+mod abilities;
 mod brains;
 mod content;
+mod post;
 mod protocol;

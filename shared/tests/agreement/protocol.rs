@@ -5,7 +5,6 @@ use ravelin_shared::command::{Buttons, Command};
 use ravelin_shared::ids::{ActorId, BulletId, CharacterId, ItemId, Kind};
 use ravelin_shared::movement::Motion;
 use ravelin_shared::pose::{Act, Action, Stance};
-use ravelin_shared::protocol::MAX_MESSAGE_BYTES;
 use ravelin_shared::protocol::commands::{CommandNumber, Commands, MAX_COMMANDS};
 use ravelin_shared::protocol::ledger::{Change, Receipt, Slot, Table};
 use ravelin_shared::protocol::look::Look;
@@ -13,25 +12,13 @@ use ravelin_shared::protocol::snapshot::{
     DeltaWriter, Header, Own, SnapshotWriter, Update, read_changes,
 };
 use ravelin_shared::protocol::track::Track;
+use ravelin_shared::protocol::{Channel, MAX_MESSAGE_BYTES};
 use ravelin_shared::time::{Moment, Tick, Ticks};
 
 const GRAVITY: f32 = 18.0;
 
 fn header(tick: Tick) -> Header {
-    let (id, placings, kit, offer, open_doors, picked_up, hurt_from, score) = Default::default();
-    let own = Own {
-        id,
-        placings,
-        motion: Motion::at(Vec3::ONE),
-        kit,
-        offer,
-        open_doors,
-        picked_up,
-        health: 1.0,
-        armor: 0.0,
-        hurt_from,
-        score,
-    };
+    let own = Own { motion: Motion::at(Vec3::ONE), health: 1.0, ..Own::default() };
     Header { tick, base_age: 3, last_command: CommandNumber(9), own }
 }
 
@@ -101,7 +88,7 @@ fn snapshots_read_back_exactly_and_fit_a_datagram_while_the_tick_wraps() {
         });
         let bytes = writer.finish();
 
-        let (read, rest) = Header::split(&bytes).unwrap();
+        let (read, rest) = Header::split(Channel::split(&bytes).unwrap().1).unwrap();
         assert!(bytes.len() <= MAX_MESSAGE_BYTES && read == header);
         assert_eq!(read_changes(rest, &header, &table, GRAVITY).unwrap(), changes);
         table.apply(&changes);
@@ -118,7 +105,7 @@ fn the_most_commands_read_back_exactly_and_fit_a_datagram() {
         let message = Commands { receipt, first: CommandNumber(random.u32(..)), commands };
 
         assert!(message.encode().len() <= MAX_MESSAGE_BYTES);
-        assert_eq!(Commands::decode(&message.encode()), Ok(message));
+        assert_eq!(Commands::decode(Channel::split(&message.encode()).unwrap().1), Ok(message));
     }
 }
 

@@ -112,7 +112,7 @@ fn a_server_of_another_version_is_named_as_that() {
 
     assert!(
         complaint(bots(newer, &[]))
-            .contains("it speaks protocol version 99, and this program speaks 1. Install the same")
+            .contains("it speaks protocol version 99, and this program speaks 2. Install the same")
     );
 }
 

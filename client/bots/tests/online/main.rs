@@ -3,4 +3,5 @@
 mod joining;
 mod prediction;
 mod replication;
+mod siege;
 mod table;

@@ -1,10 +1,12 @@
 //! A server and its players in one process, joined in memory and run on virtual time.
 
+use std::net::SocketAddr;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 pub use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use ravelin_bots::brain::Brain;
+use ravelin_bots::pilot::Chart;
 use ravelin_client::Seat;
 pub use ravelin_client::{Input, Session};
 use ravelin_net::wire::{Hub, Impaired, Impairment};
@@ -12,6 +14,7 @@ use ravelin_server::game::{Game, Setup};
 use ravelin_server::level::open_arena;
 use ravelin_shared::content::Content;
 pub use ravelin_shared::ids::ActorId;
+use ravelin_shared::standing::Standing;
 pub use ravelin_shared::time::{TICK, Ticks};
 use ravelin_simulation::{Arena, Event, Placement};
 
@@ -34,26 +37,63 @@ pub struct Table {
     pub game: Game,
     pub sessions: Vec<Session>,
     pub now: Duration,
+    hub: Hub,
+    address: SocketAddr,
+    seed: u64,
 }
 
 impl Table {
     /// It returns once every player has a full view.
     pub fn new(arena: &Arc<Arena>, monsters: u32, players: u64, link: Impairment) -> Table {
-        let hub = Hub::default();
-        let (plug, setup) =
-            (hub.plug(), Setup { monsters: Some(monsters), max_players: 64, seed: 1, threads: 1 });
+        Table::hosting(arena, (Some(monsters), 1), players, link)
+    }
+
+    /// With the valley's match.
+    pub fn siege(players: u64, seed: u64, link: Impairment) -> Table {
+        Table::hosting(&VALLEY, (None, seed), players, link)
+    }
+
+    fn hosting(
+        arena: &Arc<Arena>,
+        (monsters, seed): (Option<u32>, u64),
+        players: u64,
+        link: Impairment,
+    ) -> Table {
+        let (hub, setup) = (Hub::default(), Setup { monsters, max_players: 512, seed, threads: 1 });
+        let plug = hub.plug();
         let (address, game) = (plug.address, Game::new(arena.clone(), &setup, Box::new(plug)));
-        let mut table = Table { game, sessions: Vec::new(), now: Duration::ZERO };
-        for seed in 0..players {
-            let token = table.game.admit(format!("player {seed}")).unwrap();
-            let seat =
-                Seat { address, token, content: arena.content.clone(), level: arena.level.clone() };
-            table
-                .sessions
-                .push(Session::new(seat, Box::new(Impaired::new(hub.plug(), link, seed))).unwrap());
-        }
+        let mut table =
+            Table { game, sessions: Vec::new(), now: Duration::ZERO, hub, address, seed };
+        (0..players).for_each(|_| table.join(link));
         table.idle(2.0);
         table
+    }
+
+    pub fn join(&mut self, link: Impairment) {
+        let (number, arena) = (self.sessions.len() as u64, self.game.simulation.arena().clone());
+        let token = self.game.admit(format!("player {number}")).unwrap();
+        let seat = Seat {
+            address: self.address,
+            token,
+            content: arena.content.clone(),
+            level: arena.level.clone(),
+        };
+        self.sessions.push(
+            Session::new(seat, Box::new(Impaired::new(self.hub.plug(), link, number))).unwrap(),
+        );
+    }
+
+    /// Lets bots play until the match is settled, and tells `note` of each event on the way.
+    pub fn play_out(&mut self, mut note: impl FnMut(&Table, Event)) -> Standing {
+        let mut brains = self.brains();
+        loop {
+            let events = self.tick(|index, session, now| brains[index].think(session, now));
+            events.into_iter().for_each(|event| note(self, event));
+            let standing = self.game.simulation.standing().unwrap();
+            if standing.outcome.is_some() || standing.seconds >= 3600 {
+                return standing;
+            }
+        }
     }
 
     /// One frame for each player, and then one tick.
@@ -71,7 +111,10 @@ impl Table {
     }
 
     pub fn brains(&self) -> Vec<Brain> {
-        (0..self.sessions.len() as u64).map(|seed| Brain::new(seed, false)).collect()
+        let (chart, first) = (Chart::default(), (self.seed - 1) * 1000);
+        (0..self.sessions.len() as u64)
+            .map(|nth| Brain::new(first + nth, false, chart.clone()))
+            .collect()
     }
 
     pub fn id(&self, player: usize) -> ActorId {

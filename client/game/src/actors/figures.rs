@@ -46,7 +46,8 @@ fn stand(
         let size = presence.size(actor.position.to_bevy(), &seen, kind.seen_from);
         transform.scale = Vec3::splat(kind.scale * size);
 
-        let death = actor.action.filter(|action| action.act == Act::Die && kind.ai.is_some());
+        let sinks = kind.ai.is_some() && !kind.is_structure();
+        let death = actor.action.filter(|action| action.act == Act::Die && sinks);
         let dead_for = death.map_or(0.0, |death| seen.moment.since(death.started) * TICK_SECONDS);
         let sunk = ((dead_for - (corpse_time - SINKING).max(0.0)) / SINKING).clamp(0.0, 1.0);
         transform.translation = actor.position.to_bevy() - Vec3::Y * kind.radius * 1.5 * sunk;

@@ -6,6 +6,7 @@ mod cues;
 mod figures;
 mod fireballs;
 mod fixtures;
+mod flashes;
 mod gunfire;
 mod items;
 mod outfits;
@@ -26,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         figures::plugin,
         fireballs::plugin,
         fixtures::plugin,
+        flashes::plugin,
         gunfire::plugin,
         items::plugin,
         outfits::plugin,
@@ -67,6 +69,7 @@ fn call_roll(
                 commands.spawn((Actor(sighting), items::Lying(item)))
             }
             Kind::Fixture(kind) => commands.spawn((Actor(sighting), fixtures::Prop::new(kind))),
+            Kind::Flash(ability) => commands.spawn((Actor(sighting), flashes::Flash(ability))),
         };
     }
 }

@@ -53,7 +53,7 @@ fn stroke(angle: f32, distance: f32, length: f32) -> impl Bundle {
 }
 
 fn hide_in_death(seen: Res<Seen>, mut crosshair: Single<&mut Visibility, With<Crosshair>>) {
-    crosshair.set_if_neq(shown(seen.player.own.is_alive()));
+    crosshair.set_if_neq(shown(seen.player.own.is_alive() && !seen.is_over()));
 }
 
 fn mark_hits(

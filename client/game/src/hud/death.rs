@@ -1,17 +1,25 @@
-//! Tells the dead how long they have to wait.
+//! Tells the dead how long they have to wait, and in a match how their revival goes.
 
 use bevy::prelude::*;
 
-use super::widgets::{label, overlay, shown, write};
+use super::widgets::{fill, fill_to, label, lay_out, overlay, shown, track, write};
 use crate::link::{Seen, Stage, Step};
 use crate::palette;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw).add_systems(Update, count_down.in_set(Step::Show));
+    app.add_systems(Startup, draw)
+        .add_systems(Update, (count_down, show_revival).in_set(Step::Show));
 }
 
 #[derive(Component)]
 struct Notice;
+
+/// The part that only a match has.
+#[derive(Component)]
+struct Choices;
+
+#[derive(Component)]
+struct Revival;
 
 #[derive(Component, Default)]
 struct Countdown {
@@ -25,7 +33,23 @@ fn draw(mut commands: Commands) {
         overlay(),
         BackgroundColor(palette::BLOOD.darker(0.08).with_alpha(0.55)),
         GlobalZIndex(-1),
-        children![label("You died", 56.0), (label("", 22.0), Countdown::default())],
+        children![
+            label("You died", 56.0),
+            (label("", 22.0), Countdown::default()),
+            (
+                Choices,
+                Node {
+                    flex_direction: FlexDirection::Column,
+                    align_items: AlignItems::Center,
+                    row_gap: px(12),
+                    ..default()
+                },
+                children![
+                    (track(240.0, 10.0), children![(fill(palette::REVIVAL), Revival)]),
+                    label("Space: respawn now at the keep, and drop your guns", 17.0),
+                ],
+            )
+        ],
     ));
 }
 
@@ -35,10 +59,25 @@ fn count_down(
     countdown: Single<(&mut Countdown, &mut Text)>,
 ) {
     let ((mut countdown, mut text), own) = (countdown.into_inner(), &seen.player.own);
-    notice.set_if_neq(shown(!own.is_alive()));
+    notice.set_if_neq(shown(!own.is_alive() && !seen.is_over()));
     if own.score.deaths != seen.before.score.deaths {
         countdown.died = time.elapsed_secs();
     }
     let left = countdown.died + stage.content.rules.respawn_time.seconds() - time.elapsed_secs();
-    write(&mut text, format!("Back in {}", left.ceil().max(1.0)));
+    let words = match own.downed {
+        Some(downed) if downed.revived.0 > 0 => "You are being revived".into(),
+        Some(downed) => format!("A comrade can revive you for {} s", downed.seconds_left.max(1)),
+        None => format!("Back in {}", left.ceil().max(1.0)),
+    };
+    write(&mut text, words);
+}
+
+fn show_revival(
+    seen: Res<Seen>,
+    mut choices: Single<&mut Node, With<Choices>>,
+    mut revival: Single<&mut Node, (With<Revival>, Without<Choices>)>,
+) {
+    let downed = seen.player.own.downed;
+    lay_out(&mut choices, downed.is_some());
+    fill_to(&mut revival, downed.map_or(0.0, |downed| downed.revived.share()));
 }

@@ -7,10 +7,11 @@ use super::widgets::{label, panel, shown};
 use crate::palette;
 
 pub const CONTROLS: &str = "\
-Click to look with the mouse, Esc to let go. Arrows turn too.
-WASD move   Space jump   Shift sprint   Ctrl or C crouch
-Left mouse or F fire   R reload   E use   G put down
-Number keys: weapons and power-ups   Q other gun
+Click to look, Esc to let go. Arrows turn too.
+WASD move  Space jump  Shift sprint  C crouch
+Left mouse or F fire  R reload  E use  G drop
+Numbers: items  Q other gun  Z X V B abilities
+Enter chat  Middle mouse or P ping  Tab scores
 F3 in solo play: what the AI is up to";
 
 /// In seconds.

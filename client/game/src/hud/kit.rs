@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use ravelin_shared::content::Role;
 use ravelin_shared::ids::ItemId;
 
-use super::widgets::{label, panel, write};
+use super::widgets::{label, lay_out, panel, write};
 use crate::link::{Seen, Stage, Step};
 use crate::palette;
 use crate::player::numbered;
@@ -43,7 +43,7 @@ fn write_slots(
     mut slots: Query<(&Slot, &mut Text, &mut TextColor, &mut Node)>,
 ) {
     let (content, kit) = (&stage.content, &seen.player.kit);
-    for (&Slot(id, key), mut text, mut colour, node) in &mut slots {
+    for (&Slot(id, key), mut text, mut colour, mut node) in &mut slots {
         let (item, amount) = (&content[id], kit.amount(id, content));
         let name = match kit.guns().filter(|gun| gun.item == id).count() {
             2 => format!("{} x2", item.name),
@@ -65,8 +65,7 @@ fn write_slots(
             Some(amount) if amount > 0.0 => palette::TEXT,
             _ => palette::FAINT,
         }));
-        let display = if key.is_some() || amount.is_some() { Display::Flex } else { Display::None };
-        node.map_unchanged(|node| &mut node.display).set_if_neq(display);
+        lay_out(&mut node, key.is_some() || amount.is_some());
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::widgets::{fill, label, panel, write};
+use super::widgets::{fill, fill_to, label, panel, track, write};
 use crate::link::{Seen, Stage, Step};
 use crate::palette;
 
@@ -54,20 +54,16 @@ fn gauge(name: &str, reading: Reading, full: f32, colour: Color) -> impl Bundle 
         Node { align_items: AlignItems::Center, column_gap: px(10), ..default() },
         children![
             (label(name, 13.0), Node { width: px(50), ..default() }),
-            (
-                Node { width: px(200), height: px(14), ..default() },
-                BackgroundColor(palette::PANEL),
-                children![(fill(colour), reading, Bar(full))],
-            ),
+            (track(200.0, 14.0), children![(fill(colour), reading, Bar(full))],),
             (label("", 20.0), reading, Node { min_width: px(38), ..default() }),
         ],
     )
 }
 
 fn fill_bars(seen: Res<Seen>, mut bars: Query<(&Reading, &Bar, &mut Node)>) {
-    for (reading, Bar(full), node) in &mut bars {
+    for (reading, Bar(full), mut node) in &mut bars {
         let share = (reading.of(&seen) / full.max(f32::EPSILON)).min(1.0);
-        node.map_unchanged(|node| &mut node.width).set_if_neq(percent(100.0 * share));
+        fill_to(&mut node, share);
     }
 }
 

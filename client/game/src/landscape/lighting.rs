@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use bevy::prelude::*;
 use ravelin_shared::day::{DUSK, time_of_day};
 
+use crate::convert::ToRules;
 use crate::link::{Seen, Stage, Step};
 use crate::palette::{self, Hues};
 use crate::player::Eye;
@@ -21,6 +22,8 @@ const SETTING: f32 = 0.12;
 /// Where the haze starts, and where it hides everything, in metres.
 const DAY_HAZE: (f32, f32) = (25.0, 620.0);
 const NIGHT_HAZE: (f32, f32) = (5.0, 160.0);
+/// A dark place takes over from the day within this many metres of its edge.
+const GLOAMING: f32 = 4.0;
 /// Of white light. The hues dim them.
 const ILLUMINANCE: f32 = 3000.0;
 const AMBIENT_BRIGHTNESS: f32 = 850.0;
@@ -31,10 +34,13 @@ pub(super) fn plugin(app: &mut App) {
         .configure_sets(Update, order.chain().in_set(Step::Show))
         .add_observer(add_haze)
         .add_systems(Startup, raise_sun)
-        .add_systems(Update, (tell_time.in_set(Lights::Time), shine.in_set(Lights::Shine)));
+        .add_systems(
+            Update,
+            ((tell_time, enter_dark).chain().in_set(Lights::Time), shine.in_set(Lights::Shine)),
+        );
 }
 
-/// The time sets the [`Lighting`], the next two may change it, and then it is used.
+/// The time and the place set the [`Lighting`], the next two may change it, and then it is used.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Lights {
     Time,
@@ -72,6 +78,16 @@ impl Lighting {
         Lighting { hues, towards_sun: RISING * along + HIGHEST * height, darkness, haze }
     }
 
+    /// Takes it a share of the way to full night.
+    fn dim(&mut self, share: f32) {
+        let mut night = palette::NIGHT;
+        // A sun that is setting casts no more light in here than outside.
+        night.sunlight = Color::BLACK.to_srgba().mix(&night.sunlight.into(), self.risen()).into();
+        self.hues = self.hues.mix(night, share);
+        self.darkness = self.darkness.lerp(1.0, share);
+        self.haze = (self.haze.0.lerp(NIGHT_HAZE.0, share), self.haze.1.lerp(NIGHT_HAZE.1, share));
+    }
+
     /// From 0 as the sun or the moon touches the horizon to 1 when it is well clear.
     pub fn risen(&self) -> f32 {
         fade(self.towards_sun.y / HIGHEST.y)
@@ -101,6 +117,25 @@ fn tell_time((stage, seen): (Res<Stage>, Res<Seen>), mut lighting: ResMut<Lighti
     *lighting = Lighting::at(time_of_day(seen.moment.tick, &stage.content.rules));
 }
 
+fn enter_dark(
+    stage: Res<Stage>,
+    eye: Single<&Transform, With<Eye>>,
+    mut lighting: ResMut<Lighting>,
+) {
+    let share = gloom(&stage.level.plan.dark, eye.translation.to_rules());
+    if share > 0.0 {
+        lighting.dim(share);
+    }
+}
+
+/// From 0 outside every dark place to 1 well inside one.
+fn gloom(places: &[(glam::Vec3, f32)], point: glam::Vec3) -> f32 {
+    let depths = places
+        .iter()
+        .map(|(centre, radius)| (radius - centre.distance(point)) / GLOAMING.min(radius / 2.0));
+    EaseFunction::SmoothStep.sample_clamped(depths.fold(0.0, f32::max))
+}
+
 fn shine(
     lighting: Res<Lighting>,
     sun: Single<(&mut DirectionalLight, &mut Transform)>,
@@ -118,6 +153,13 @@ fn shine(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_dark_place_blends_in_within_its_edge() {
+        let at = |metres| gloom(&[(glam::Vec3::ZERO, 17.0)], glam::Vec3::X * metres);
+
+        assert_eq!([at(30.0), at(17.0), at(15.0), at(13.0), at(0.0)], [0.0, 0.0, 0.5, 1.0, 1.0]);
+    }
 
     #[test]
     fn the_light_never_jumps() {

@@ -121,7 +121,9 @@ impl Controls {
     fn at(&self, now: Duration) -> Input {
         let (seen, held) = self.held;
         let keys = match self.tapped {
-            Some((since, tapped)) if now < since + TAP => tapped,
+            Some((since, tapped)) if now < since + TAP => {
+                Input { buttons: tapped.buttons | held.buttons, ..tapped }
+            }
             _ if now < seen + ABANDONED => held,
             _ => Input::default(),
         };
@@ -146,6 +148,16 @@ mod tests {
 
         assert_eq!(controls.at(TICK).buttons, Buttons::FIRE);
         assert_eq!(controls.at(Duration::from_millis(250)).buttons, Buttons::NONE);
+    }
+
+    #[test]
+    fn a_tap_hides_no_button_that_comes_after_it() {
+        let mut controls = Controls::default();
+        let held = Input { buttons: Buttons::ABILITIES[0], ..Input::default() };
+        controls.note(Intent { held: Input::default(), tapped: Some(firing()) }, Duration::ZERO);
+        controls.note(Intent { held, tapped: None }, TICK);
+
+        assert_eq!(controls.at(TICK).buttons, Buttons::FIRE | Buttons::ABILITIES[0]);
     }
 
     #[test]

@@ -7,11 +7,13 @@ use std::sync::Arc;
 use bevy::prelude::*;
 pub use keeper::{Intent, Keeper};
 use ravelin_client::{Player, Session, Sighting};
-use ravelin_shared::content::{Character, Content};
+use ravelin_shared::content::{Character, Content, MatchPlan, Objective};
 use ravelin_shared::ids::ItemId;
 use ravelin_shared::kit::Deed;
 use ravelin_shared::level::Level;
+use ravelin_shared::protocol::post::{Notice, Petition};
 use ravelin_shared::protocol::snapshot::Own;
+use ravelin_shared::standing::Standing;
 use ravelin_shared::time::Moment;
 
 use crate::failure::stop_on_error;
@@ -37,6 +39,16 @@ impl Stage {
     pub fn player(&self) -> &Character {
         &self.content[self.content.player]
     }
+
+    /// `None` on a level that hosts no match.
+    pub fn match_plan(&self) -> Option<&MatchPlan> {
+        self.content.match_of(&self.level.plan)
+    }
+
+    pub fn objective(&self, standing: &Standing) -> &Objective {
+        let plan = self.match_plan().expect("a session checks each standing against the level");
+        &plan.objectives[usize::from(standing.objective)]
+    }
 }
 
 /// The world as this frame draws it.
@@ -49,10 +61,16 @@ pub struct Seen {
     pub before: Own,
     /// What the player has set off since then.
     pub deeds: Vec<Deed>,
+    /// What the server has posted since then.
+    pub notices: Vec<Notice>,
 }
 
 #[derive(Resource, Default)]
 pub struct Wanted(pub Intent);
+
+/// What goes to the server with the next exchange.
+#[derive(Resource, Default)]
+pub struct Outbox(pub Vec<Petition>);
 
 pub fn install(app: &mut App, mut keeper: Keeper) -> anyhow::Result<()> {
     let (stage, seen) = keeper.frame(Intent::default(), |session| {
@@ -65,6 +83,7 @@ pub fn install(app: &mut App, mut keeper: Keeper) -> anyhow::Result<()> {
         .insert_resource(stage)
         .insert_resource(seen)
         .init_resource::<Wanted>()
+        .init_resource::<Outbox>()
         .configure_sets(Update, (Step::Control, Step::Exchange, Step::Place, Step::Show).chain())
         .add_systems(Update, exchange.pipe(stop_on_error).in_set(Step::Exchange));
     Ok(())
@@ -72,10 +91,19 @@ pub fn install(app: &mut App, mut keeper: Keeper) -> anyhow::Result<()> {
 
 fn exchange(
     mut keeper: NonSendMut<Keeper>,
-    wanted: Res<Wanted>,
+    (wanted, mut outbox): (Res<Wanted>, ResMut<Outbox>),
     mut seen: ResMut<Seen>,
 ) -> anyhow::Result<()> {
-    *seen = keeper.frame(wanted.0, |session| Seen::of(session, Some(&seen)))?;
+    *seen = keeper.frame(wanted.0, |session| {
+        let mut next = Seen::of(session, Some(&seen));
+        for petition in outbox.0.drain(..) {
+            if !session.send(&petition) && petition != Petition::Scores {
+                let text = "That was not sent: the server has fallen behind.".into();
+                next.notices.push(Notice::Chat { name: None, text });
+            }
+        }
+        next
+    })?;
     Ok(())
 }
 
@@ -83,6 +111,11 @@ impl Seen {
     /// What the player has picked up since the frame before.
     pub fn picked_up(&self) -> Option<ItemId> {
         self.player.own.picked_up.filter(|it| self.before.picked_up != Some(*it)).map(|it| it.0)
+    }
+
+    /// Whether the match has been decided, and its results show.
+    pub fn is_over(&self) -> bool {
+        self.player.own.standing.is_some_and(|standing| standing.outcome.is_some())
     }
 
     fn of(session: &mut Session, last: Option<&Seen>) -> Seen {
@@ -93,6 +126,7 @@ impl Seen {
             actors: session.actors().collect(),
             before: last.map_or(player.own, |last| last.player.own),
             deeds: session.take_deeds().collect(),
+            notices: session.take_notices().collect(),
         }
     }
 }

@@ -47,6 +47,9 @@ const BUTTONS: [(KeyCode, Buttons); 10] = [
     (KeyCode::ControlRight, Buttons::CROUCH),
     (KeyCode::KeyC, Buttons::CROUCH),
 ];
+/// In the order of [`Buttons::ABILITIES`], each with what the HUD calls it.
+pub const ABILITY_KEYS: [(KeyCode, &str); Buttons::ABILITIES.len()] =
+    [(KeyCode::KeyZ, "Z"), (KeyCode::KeyX, "X"), (KeyCode::KeyV, "V"), (KeyCode::KeyB, "B")];
 
 const DIGITS: [KeyCode; 9] = {
     use KeyCode::*;
@@ -72,10 +75,12 @@ impl Look {
     }
 }
 
-/// A player who starts near an edge would otherwise be looking at nothing.
+/// A player who starts near an edge would otherwise be looking at nothing, and in a match at the
+/// wall of the keep.
 fn face_inwards(stage: Res<Stage>, seen: Res<Seen>, mut look: ResMut<Look>) {
     let (low, high) = stage.level.geometry.bounds();
-    let inwards = low.midpoint(high) - seen.player.position;
+    let goal = seen.player.own.standing.map_or(low.midpoint(high), |standing| standing.marker);
+    let inwards = goal - seen.player.position;
     if inwards.with_y(0.0).length() > low.distance(high) / 20.0 {
         look.yaw = Yaw::towards([inwards.x, inwards.z].into()).radians();
     }
@@ -88,7 +93,9 @@ fn turn(
     mut look: ResMut<Look>,
 ) {
     let mut turn = if cursor.visible { Vec2::ZERO } else { -mouse.delta * SENSITIVITY };
-    let presses: Vec<_> = presses.read().filter(|it| it.state.is_pressed() && !it.repeat).collect();
+    let presses = presses.read().filter(|it| it.state.is_pressed() && !it.repeat);
+    // Those that went to the chat line are no longer among the keys.
+    let presses: Vec<_> = presses.filter(|it| keys.just_pressed(it.key_code)).collect();
     for (key, direction) in TURNS {
         let seconds = match presses.iter().filter(|press| press.key_code == key).count() {
             0 if keys.pressed(key) => time.delta_secs().min(FRAME_TURN),
@@ -132,7 +139,9 @@ fn read_keys(
         let is_firing = mouse.pressed(MouseButton::Left)
             || (with_taps && mouse.just_pressed(MouseButton::Left));
         let movement: Vec2 = MOVES.iter().filter(|it| is_down(it.0)).map(|it| it.1).sum();
-        let buttons = BUTTONS.iter().map(|(key, button)| button.when(is_down(*key)));
+        let abilities = ABILITY_KEYS.into_iter().map(|(key, _)| key).zip(Buttons::ABILITIES);
+        let buttons =
+            BUTTONS.into_iter().chain(abilities).map(|(key, button)| button.when(is_down(key)));
         Input {
             movement: movement.to_rules(),
             yaw: Yaw::from_radians(look.yaw),

@@ -26,6 +26,14 @@ pub enum Line {
         who: String,
         item: String,
     },
+    Use {
+        who: String,
+        ability: String,
+    },
+    Match {
+        #[arg(value_parser = ["start"], value_name = "start")]
+        verb: String,
+    },
     Damage {
         who: String,
         #[arg(value_parser = number(0.0..=1e9))]

@@ -57,10 +57,26 @@ impl<W: Write> Console<W> {
             Line::Spawn(spawn) => self.spawn(spawn)?,
             Line::Drop { gun, at, many } => self.drop_guns(&gun, at.into(), many)?,
             Line::Give { who, item } => {
-                self.simulation.give(self.find_character(&who)?, self.item(&item)?)
+                let who = self.find_character(&who)?;
+                self.simulation.give(who, self.item(&item)?)
             }
             Line::Select { who, item } => {
-                self.simulation.select(self.find_character(&who)?, self.item(&item)?)
+                let who = self.find_character(&who)?;
+                self.simulation.select(who, self.item(&item)?)
+            }
+            Line::Use { who, ability } => {
+                let content = &self.simulation.arena().content;
+                let hint =
+                    || closest(&ability, content.abilities.iter().map(|it| it.name.as_str()));
+                let ability = content
+                    .ability_named(&ability)
+                    .with_context(|| format!("there is no ability {ability:?}.{}", hint()))?;
+                let who = self.find_character(&who)?;
+                self.simulation.use_ability(who, ability)
+            }
+            Line::Match { .. } => {
+                let hint = "Give --level valley, or another that has one.";
+                self.simulation.start_match().map_err(|error| anyhow!("{error}. {hint}"))?
             }
             Line::Damage { who, amount, from } => {
                 let (victim, from) = (
@@ -70,7 +86,8 @@ impl<W: Write> Console<W> {
                 self.simulation.damage(victim, amount, from);
             }
             Line::Teleport { who, to } => {
-                self.simulation.teleport(self.find_character(&who)?, to.into())?
+                let who = self.find_character(&who)?;
+                self.simulation.teleport(who, to.into())?
             }
             Line::Inspect { who } => self.inspect(who.as_deref())?,
             Line::Path { ends } => {
@@ -89,6 +106,7 @@ impl<W: Write> Console<W> {
                     level: &level.name,
                     tick: self.simulation.now().0,
                     monsters,
+                    standing: self.simulation.standing(),
                 })?;
             }
             Line::Help => self.print(&Record::Help { commands: Line::usages() })?,
@@ -114,14 +132,11 @@ impl<W: Write> Console<W> {
                     bail!("there is no kind {kind:?}.{}", closest(&kind, kinds));
                 }
             };
-            let name = match &name {
-                Some(name) if many.count == 1 => name.clone(),
-                Some(name) => format!("{name}#{nth}"),
-                None => format!("{kind}#{}", self.simulation.last_serial()),
-            };
-            if self.named.insert(name.clone(), id).is_some() {
-                bail!("the name {name:?} is taken.");
-            }
+            let Some(name) = &name else { continue };
+            let name = if many.count == 1 { name.clone() } else { format!("{name}#{nth}") };
+            let rival =
+                self.named.insert(name.clone(), id).and_then(|old| self.simulation.name_of(old));
+            ensure!(rival.is_none(), "the name {name:?} is taken.");
             self.names.insert(id, name);
         }
         Ok(())
@@ -141,15 +156,33 @@ impl<W: Write> Console<W> {
         Ok(())
     }
 
-    fn find(&self, who: &str) -> Result<ActorId> {
-        self.named.get(who).copied().ok_or_else(|| {
-            let mut names: Vec<&str> = self.named.keys().map(String::as_str).collect();
-            names.sort_unstable();
-            anyhow!("nobody is named {who:?}.{}", closest(who, names))
-        })
+    fn name(&self, id: ActorId) -> Option<String> {
+        self.names.get(&id).cloned().or_else(|| self.simulation.name_of(id))
     }
 
-    fn find_character(&self, who: &str) -> Result<ActorId> {
+    fn find(&mut self, who: &str) -> Result<ActorId> {
+        let is_there = |id: &&ActorId| self.simulation.name_of(**id).is_some();
+        if let Some(id) = self.named.get(who).filter(is_there) {
+            return Ok(*id);
+        }
+        // The rest get their names when one of them is first asked for.
+        let unnamed = self.simulation.names().filter(|(id, _)| !self.names.contains_key(id));
+        for (id, name) in unnamed {
+            let known = self.named.entry(name).or_insert(id);
+            *known = if self.simulation.name_of(*known).is_some() { *known } else { id };
+        }
+        match self.named.get(who) {
+            Some(id) if is_there(&id) => Ok(*id),
+            Some(_) => bail!("{who:?} is gone."),
+            None => {
+                let mut names: Vec<&str> = self.named.keys().map(String::as_str).collect();
+                names.sort_unstable();
+                bail!("nobody is named {who:?}.{}", closest(who, names))
+            }
+        }
+    }
+
+    fn find_character(&mut self, who: &str) -> Result<ActorId> {
         let id = self.find(who)?;
         self.simulation
             .report(id)
@@ -167,29 +200,21 @@ impl<W: Write> Console<W> {
     fn inspect(&mut self, who: Option<&str>) -> Result<()> {
         let (content, items) =
             (self.simulation.arena().content.clone(), self.simulation.item_reports());
-        // Loot and dropped guns get their names when they are first looked at.
-        for report in &items {
-            self.names.entry(report.id).or_insert_with(|| {
-                let name = format!("{}#{}", content[report.item].id, report.serial);
-                self.named.entry(name.clone()).or_insert(report.id);
-                name
-            });
-        }
         let who = who.map(|who| self.find(who)).transpose()?;
         let characters = match who {
             Some(who) => Vec::from_iter(self.simulation.report(who)),
             None => self.simulation.reports(),
         };
         for report in &characters {
-            let name = self.names[&report.id].clone();
+            let name = self.name(report.id).unwrap_or_default();
             let thoughts = self.simulation.thoughts(report.id);
-            let name_of = |id| self.names.get(&id).cloned();
+            let name_of = |id| self.name(id);
             let mind = thoughts.map(|thoughts| Mind::new(thoughts, &content, name_of));
-            self.print(&Record::Actor(Actor::character(&name, report, mind, &content)))?;
+            self.print(&Record::Actor(Actor::character(&name, report, mind, &content).into()))?;
         }
         for report in items.iter().filter(|it| who.is_none_or(|who| who == it.id)) {
-            let name = self.names[&report.id].clone();
-            self.print(&Record::Actor(Actor::item(&name, report, &content)))?;
+            let name = self.name(report.id).unwrap_or_default();
+            self.print(&Record::Actor(Actor::item(&name, report, &content).into()))?;
         }
         Ok(())
     }
@@ -205,7 +230,7 @@ impl<W: Write> Console<W> {
     fn print_events(&mut self) -> Result<()> {
         let content = self.simulation.arena().content.clone();
         for event in self.simulation.take_events() {
-            let name = |id: ActorId| self.names[&id].clone();
+            let name = |id: ActorId| self.name(id).unwrap_or_default();
             let record = match event {
                 Event::Damage { target, source, amount } => {
                     Record::Damage { target: name(target), source: source.map(name), amount }
@@ -219,6 +244,21 @@ impl<W: Write> Console<W> {
                     from: from.name(&content),
                     to: to.name(&content),
                 },
+                Event::Ability { who, ability } => {
+                    Record::Ability { name: name(who), ability: &content[ability].name }
+                }
+                Event::Hindered { who, ability, why } => {
+                    Record::hindered(name(who), &content[ability].name, why)
+                }
+                Event::Objective(place) => {
+                    let plan = content.match_of(&self.simulation.arena().level.plan);
+                    Record::Objective {
+                        title: &plan.expect("only a match has them").objectives[place].title,
+                    }
+                }
+                Event::Match(outcome) => {
+                    Record::Match { result: format!("{outcome:?}").to_lowercase() }
+                }
                 Event::World(name) => Record::World { name: format!("{name:?}").to_lowercase() },
                 Event::Pickup { who, item } => {
                     Record::Pickup { name: name(who), item: &content[item].id }

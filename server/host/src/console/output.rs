@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use ravelin_shared::content::Content;
 use ravelin_shared::ids::ItemId;
-use ravelin_simulation::{ItemReport, Mood, Refusal, Report};
+use ravelin_shared::standing::Standing;
+use ravelin_simulation::{Hindrance, ItemReport, Mood, Refusal, Report};
 use serde::Serialize;
 
 use super::mind::Mind;
@@ -13,17 +14,60 @@ use super::mind::Mind;
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Record<'a> {
-    Actor(Actor<'a>),
-    Damage { target: String, source: Option<String>, amount: f32 },
-    Death { target: String, source: Option<String> },
-    Projectile { source: String },
-    Pickup { name: String, item: &'a str },
-    Refused { name: String, reason: String },
-    State { name: String, from: &'a str, to: &'a str },
-    World { name: String },
-    Path { complete: bool, length: f32, points: Vec<Vec3> },
-    Status { level: &'a str, tick: u32, monsters: usize },
-    Help { commands: Vec<String> },
+    Actor(Box<Actor<'a>>),
+    Damage {
+        target: String,
+        source: Option<String>,
+        amount: f32,
+    },
+    Death {
+        target: String,
+        source: Option<String>,
+    },
+    Projectile {
+        source: String,
+    },
+    Pickup {
+        name: String,
+        item: &'a str,
+    },
+    Refused {
+        name: String,
+        reason: String,
+    },
+    State {
+        name: String,
+        from: &'a str,
+        to: &'a str,
+    },
+    Ability {
+        name: String,
+        ability: &'a str,
+    },
+    Objective {
+        title: &'a str,
+    },
+    Match {
+        result: String,
+    },
+    World {
+        name: String,
+    },
+    Path {
+        complete: bool,
+        length: f32,
+        points: Vec<Vec3>,
+    },
+    Status {
+        level: &'a str,
+        tick: u32,
+        monsters: usize,
+        #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+        standing: Option<Standing>,
+    },
+    Help {
+        commands: Vec<String>,
+    },
 }
 
 impl Record<'_> {
@@ -34,6 +78,15 @@ impl Record<'_> {
             Refusal::NotNeeded => format!("It has no need of {item}"),
             Refusal::NoFreePlace => format!("It has no free place for {item}"),
             Refusal::Lacks => format!("You do not have {item}"),
+        };
+        Record::Refused { name, reason }
+    }
+
+    pub fn hindered(name: String, ability: &str, why: Hindrance) -> Record<'static> {
+        let reason = match why {
+            Hindrance::Dead => "It is dead".into(),
+            Hindrance::Open => format!("{ability} is in use already"),
+            Hindrance::CoolingDown => format!("{ability} is on cooldown"),
         };
         Record::Refused { name, reason }
     }
@@ -67,8 +120,10 @@ pub struct Actor<'a> {
     guns: Vec<&'a str>,
     /// The power-ups that are on.
     running: Vec<&'a str>,
+    tags: Vec<&'a str>,
+    behaviours: Vec<&'a str>,
     #[serde(flatten)]
-    mind: Option<Box<Mind>>,
+    mind: Option<Mind>,
 }
 
 impl<'a> Actor<'a> {
@@ -114,7 +169,9 @@ impl<'a> Actor<'a> {
             alive: report.health > 0.0,
             health: report.health,
             state,
-            mind: mind.filter(|_| report.health > 0.0).map(Box::new),
+            tags: content.vocabulary.names(report.tags).collect(),
+            behaviours: content.behaviours_in(report.behaviours).map(|it| it.id.as_str()).collect(),
+            mind: mind.filter(|_| report.health > 0.0),
             experience: report.score.map(|score| score.experience),
             items: [("health", report.health)].into_iter().chain(armor).chain(carried).collect(),
             selected: kit.selected().map(id_of),

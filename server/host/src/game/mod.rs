@@ -4,6 +4,7 @@
 
 mod archive;
 mod atlas;
+mod chatter;
 mod interest;
 mod queue;
 mod view;
@@ -13,14 +14,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use chatter::Allowance;
 use queue::Queue;
 use ravelin_net::wire::Wire;
 use ravelin_net::{Event as NetEvent, PeerId, Server};
 use ravelin_shared::content::{Character, Side};
 use ravelin_shared::ids::ActorId;
+use ravelin_shared::protocol::Channel;
 use ravelin_shared::protocol::audit::Truth;
 use ravelin_shared::protocol::commands::Commands;
 use ravelin_shared::protocol::join::Refusal;
+use ravelin_shared::protocol::post::Mailbox;
 use ravelin_shared::protocol::snapshot::{Own, SNAPSHOT_INTERVAL};
 use ravelin_simulation::{Arena, Event, Options, Simulation, in_batches};
 use view::View;
@@ -44,6 +48,9 @@ struct Client {
     turn: usize,
     queue: Queue,
     view: View,
+    mailbox: Mailbox,
+    speech: Allowance,
+    requests: Allowance,
 }
 
 pub struct Game {
@@ -54,19 +61,24 @@ pub struct Game {
     clients: BTreeMap<PeerId, Client>,
     vista: Vista,
     census: Census,
+    broadcasts: Allowance,
 }
 
 impl Game {
     pub fn new(arena: Arc<Arena>, setup: &Setup, wire: Box<dyn Wire>) -> Game {
+        let has_match = setup.monsters.is_none() && arena.match_plan().is_some();
+        let usual = if has_match {
+            0
+        } else {
+            arena.count_at(arena.level.plan.monsters_per_hectare).max(1)
+        };
         let options = Options {
             seed: setup.seed,
             threads: setup.threads,
-            horde: setup
-                .monsters
-                .unwrap_or(arena.count_at(arena.level.plan.monsters_per_hectare).max(1)),
+            horde: setup.monsters.unwrap_or(usual),
             spreads_players: setup.monsters.is_some(),
-            is_furnished: true,
-            is_garrisoned: setup.monsters.is_none(),
+            is_furnished: !has_match,
+            waits_for_players: true,
             keeps_corpses: false,
         };
         let census = Census {
@@ -74,9 +86,20 @@ impl Game {
             max_players: setup.max_players,
             ..Census::default()
         };
-        let (vista, simulation) = (Vista::new(&arena), Simulation::new(arena, options));
+        let (vista, mut simulation) = (Vista::new(&arena), Simulation::new(arena, options));
+        if has_match {
+            simulation.start_match().expect("it has a plan");
+        }
         let (expected, clients) = Default::default();
-        Game { simulation, net: Server::new(wire), expected, clients, vista, census }
+        Game {
+            simulation,
+            net: Server::new(wire),
+            expected,
+            clients,
+            vista,
+            census,
+            broadcasts: Allowance::BROADCASTS,
+        }
     }
 
     /// Holds a seat, and returns the connect token for it.
@@ -100,10 +123,14 @@ impl Game {
         self.simulation.tick();
         self.census.tick += 1;
         self.send_snapshots();
+        self.send_post(now);
         self.net.flush();
 
         let events = self.simulation.take_events();
         for event in &events {
+            if let Event::Match(outcome) = event {
+                tracing::info!("The match is {}", format!("{outcome:?}").to_lowercase());
+            }
             if let Event::Death { target, .. } = event {
                 let content = &self.simulation.arena().content;
                 let Some(dead) = self.simulation.report(*target) else { continue };
@@ -117,14 +144,7 @@ impl Game {
     fn hear(&mut self, event: NetEvent) {
         match event {
             NetEvent::Connected(peer) => self.seat(peer),
-            NetEvent::Message(peer, message) => {
-                if let (Some(client), Ok(message)) =
-                    (self.clients.get_mut(&peer), Commands::decode(&message))
-                {
-                    client.view.acknowledge(message.receipt);
-                    client.queue.accept(message.first, message.commands);
-                }
-            }
+            NetEvent::Message(peer, message) => drop(self.read(peer, &message)),
             NetEvent::Gone(peer) => {
                 self.expected.remove(&peer);
                 if let Some(client) = self.clients.remove(&peer) {
@@ -132,6 +152,42 @@ impl Game {
                     tracing::info!("{:?} left", client.name);
                 }
             }
+        }
+    }
+
+    /// What cannot be read is ignored.
+    fn read(&mut self, peer: PeerId, message: &[u8]) -> Option<()> {
+        let client = self.clients.get_mut(&peer)?;
+        match Channel::split(message).ok()? {
+            (Channel::Play, message) => {
+                let Commands { receipt, first, commands } = Commands::decode(message).ok()?;
+                client.view.acknowledge(receipt);
+                client.queue.accept(first, commands);
+            }
+            (Channel::Post, message) => {
+                for petition in client.mailbox.open(message).ok()? {
+                    chatter::hear(
+                        (peer, petition),
+                        &mut self.clients,
+                        &mut self.broadcasts,
+                        &self.simulation,
+                    );
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn send_post(&mut self, now: Duration) {
+        self.broadcasts.refill();
+        for (peer, client) in &mut self.clients {
+            client.speech.refill();
+            client.requests.refill();
+            client
+                .mailbox
+                .collect(now)
+                .into_iter()
+                .for_each(|message| self.net.send(*peer, message));
         }
     }
 
@@ -145,9 +201,19 @@ impl Game {
         let load =
             |turn: &usize| self.clients.values().filter(|client| client.turn == *turn).count();
         let turn = (0..SNAPSHOT_INTERVAL.0 as usize).min_by_key(load).unwrap_or_default();
+        let (queue, view, mailbox) = Default::default();
         self.clients.insert(
             peer,
-            Client { name, actor, turn, queue: Queue::default(), view: View::default() },
+            Client {
+                name,
+                actor,
+                turn,
+                queue,
+                view,
+                mailbox,
+                speech: Allowance::SPEECH,
+                requests: Allowance::SCORES,
+            },
         );
     }
 

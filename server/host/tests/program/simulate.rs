@@ -83,6 +83,31 @@ fn states_and_phases_are_told_and_inspect_says_why_an_ai_does_what_it_does() {
 }
 
 #[test]
+fn abilities_are_used_and_refused_and_a_match_has_its_names_and_result() {
+    let script = "spawn player 0 0 8 --name p
+        match start
+        use p second_wind
+        use p second_wind
+        damage gate 1e6
+        give p key_gold
+        damage gate 1e6
+        wait 21
+        damage keep 1e6";
+    let output = simulate(script, &["--level", "valley"]);
+    let events = serde_json::Deserializer::from_slice(&output.stdout)
+        .into_iter::<Value>()
+        .map(Result::unwrap);
+    let of_note = events.filter(|it| it["name"] == "p" || it["event"] == "match");
+
+    let words = of_note.map(|it| {
+        ["ability", "reason", "item", "result"].iter().find_map(|key| it.get(key).cloned())
+    });
+    let expected = json!(["second_wind", "second_wind is on cooldown", "key_gold", "won", "lost"]);
+    assert_eq!(json!(Vec::from_iter(words)), expected);
+    assert!(complaint(simulate("match start", &[])).contains("this level has no match"));
+}
+
+#[test]
 fn a_path_has_its_length_and_points() {
     let expected = json!({"t": 0.0, "event": "path", "complete": true, "length": 5.0, "points": [[0.0, 0.0, 0.0], [-3.0, 0.0, 4.0]]});
 

@@ -104,6 +104,12 @@ impl Agent {
         (Agent { thought: now, cursor, senses, habits, random, board, inquiry }, Wake(now))
     }
 
+    /// Sends it after an enemy, and gives it a new home.
+    pub fn brief(&mut self, enemy: Mark, home: Vec3, now: Tick) {
+        self.senses.learn(enemy, now, &mut self.board);
+        self.board.set(Spot::Home, Some(Mark::place(home)));
+    }
+
     pub fn mark(&self, spot: Spot) -> Option<Mark> {
         self.board.get(spot)
     }
@@ -151,7 +157,8 @@ impl<'a> Situation<'a> {
 
     fn can_hurt(&self, mark: &Mark) -> bool {
         matches!(mark.subject, Subject::Character(_, kind) if !self.stage.content[kind].immune)
-            && (self.kind.throw.is_some() || self.is_in_attack_range(mark))
+            && (self.kind.throw.is_some()
+                || (self.kind.blade.is_some() && self.is_in_attack_range(mark)))
     }
 }
 
@@ -249,7 +256,7 @@ fn think(
         turn.finish_stowing();
         cursor.run(&mut turn);
         turn.conclude(&mut orders.0);
-        let Intent { due, is_brisk, gave_up, .. } = turn.intent;
+        let Intent { due, is_brisk, gave_up, holds, .. } = turn.intent;
 
         inquiry.queue_up(entity, &mut inquiries, now);
         if let (Some(comrade), Some(item)) = (&mut comrade, gave_up) {
@@ -258,7 +265,7 @@ fn think(
         if let Some(mut user) = user {
             user.is_alert = true;
         }
-        if orders.0.buttons.0 & !HELD.0 != 0 || orders.0.select.is_some() {
+        if !holds && (orders.0.buttons.0 & !HELD.0 != 0 || orders.0.select.is_some()) {
             pressing.push(entity);
         }
         let period = if is_brisk { BRISK } else { SCAN_PERIOD };

@@ -7,6 +7,7 @@ use ravelin_shared::ids::{ActorId, ItemId};
 use ravelin_shared::pose::{Act, Action};
 use ravelin_shared::time::{Tick, Ticks};
 
+use crate::abilities::Casts;
 use crate::actors::{Dead, Figure, Orders};
 use crate::{Now, Stage};
 
@@ -73,15 +74,21 @@ fn rest_of(kind: &Character) -> Ticks {
 
 pub fn begin_acts(
     (stage, now): (Res<Stage>, Res<Now>),
-    mut attackers: ResMut<Attackers>,
+    (mut attackers, mut casts): (ResMut<Attackers>, ResMut<Casts>),
     mut characters: Query<(Entity, &Figure, &Orders, &mut Acting), Without<Dead>>,
 ) {
     let now = now.0;
     characters.iter_mut().for_each(|(entity, figure, Orders(command), mut acting)| {
-        if !command.buttons.has(Buttons::MELEE | Buttons::FIRE | Buttons::TAUNT) {
+        if !command
+            .buttons
+            .has(Buttons::MELEE | Buttons::FIRE | Buttons::TAUNT | Buttons::ANY_ABILITY)
+        {
             return;
         }
         let kind = &stage.content[figure.kind];
+        if kind.ai.is_some() {
+            casts.press(figure.id, command.buttons, kind, u32::MAX);
+        }
         let wants = |button| command.buttons.has(button) && acting.is_rested(kind, now);
         let act = match &kind.blade {
             Some(blade) if wants(Buttons::MELEE) => {

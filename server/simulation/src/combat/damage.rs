@@ -3,16 +3,17 @@
 use bevy_ecs::prelude::*;
 use glam::{Vec3, Vec3Swizzles};
 use ravelin_shared::angle::Yaw;
-use ravelin_shared::content::Character;
+use ravelin_shared::content::{Character, Trigger};
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::pose::Act;
 
 use super::Acting;
+use super::rewards::{Kill, Kills};
+use crate::abilities::{Casts, Statuses};
 use crate::actors::{Actors, Body, Dead, Figure};
 use crate::ai::Frights;
-use crate::crowd::Crowd;
 use crate::events::{Event, Events};
-use crate::items::{Dropped, Drops, land_drops};
+use crate::items::{Dropped, Drops};
 use crate::monsters::{Attention, Mind};
 use crate::players::{Hero, Player};
 use crate::{Now, Simulation, Stage};
@@ -24,11 +25,13 @@ const NO_HEALTH: f32 = 1e-4;
 pub struct Vitals {
     pub health: f32,
     pub armor: f32,
+    /// The share of each hit that counts. A match lowers it for its objectives.
+    pub exposure: f32,
 }
 
 impl Vitals {
     pub fn full(kind: &Character) -> Vitals {
-        Vitals { health: kind.hit_points, armor: kind.armor }
+        Vitals { health: kind.hit_points, armor: kind.armor, exposure: 1.0 }
     }
 
     fn suffer(&mut self, amount: f32, armor_share: f32) {
@@ -72,7 +75,8 @@ pub fn apply_hits(
         &mut Acting,
         Option<(&mut Mind, &mut Attention)>,
     )>,
-    mut frights: ResMut<Frights>,
+    (mut frights, mut kills): (ResMut<Frights>, ResMut<Kills>),
+    (mut casts, mut statuses): (ResMut<Casts>, ResMut<Statuses>),
     figures: Query<&Figure>,
     mut heroes: Query<&mut Hero>,
 ) {
@@ -83,18 +87,27 @@ pub fn apply_hits(
             continue;
         };
         let kind = &content[figure.kind];
-        if vitals.health == 0.0 || kind.immune {
+        if vitals.health == 0.0 || kind.immune || vitals.exposure == 0.0 {
             continue;
         }
-        vitals.suffer(amount, if meets_armor { content.rules.armor_share } else { 0.0 });
+        let amount = amount * vitals.exposure;
+        vitals.suffer(
+            statuses.absorb(target, amount),
+            if meets_armor { content.rules.armor_share } else { 0.0 },
+        );
 
         let away = source.and_then(|(_, origin)| (body.0.position - origin).xz().try_normalize());
         body.0.knockback += away.unwrap_or_default() * amount * kind.knockback;
         if let Ok(mut hero) = heroes.get_mut(entity) {
             hero.hurt_from = away.map(|away| Yaw::towards(-away));
+            hero.suffered += amount.min(kind.hit_points);
             if vitals.health == 0.0 {
                 hero.score.deaths += 1;
-                drops.0.extend(hero.let_go(&body.0));
+                hero.kit.slacken();
+                // A player in a match may yet be revived, with its kit.
+                if !(stage.is_besieged && figure.kind == content.player) {
+                    drops.0.extend(hero.let_go(&body.0));
+                }
             }
         }
         let source = source.map(|(id, _)| id);
@@ -111,6 +124,7 @@ pub fn apply_hits(
             if let (Some((mut mind, mut attention)), Some(enemy)) = (mind, enemy) {
                 mind.provoke(enemy.id, &mut attention, now);
             }
+            casts.trigger(target, kind, Trigger::Hurt);
             frights.0.extend(kind.has_brain().then_some((target, source)));
             continue;
         }
@@ -120,13 +134,13 @@ pub fn apply_hits(
             kind.loot.iter().map(|item| Dropped::Loot { item: *item, feet: body.0.position }),
         );
         events.0.push(Event::Death { target, source });
-        if let Some(mut killer) =
-            attacker.filter(|_| enemy.is_some()).and_then(|it| heroes.get_mut(it).ok())
-        {
-            let experience = kind.ai.as_ref().map_or(0, |monster| monster.experience);
-            killer.score.kills += 1;
-            killer.score.experience = killer.score.experience.saturating_add(experience);
-        }
+        casts.trigger(target, kind, Trigger::Death);
+        enemy.iter().for_each(|it| casts.trigger(it.id, &content[it.kind], Trigger::Kill));
+        kills.0.push(Kill {
+            kind: figure.kind,
+            feet: body.0.position,
+            killer: enemy.map(|it| (it.id, it.kind)),
+        });
     }
 }
 
@@ -162,7 +176,9 @@ pub fn clear_corpses(
         return;
     }
     for (entity, figure, dead) in &corpses {
-        if now.0.has_reached(dead.since + stage.content.rules.corpse_time) {
+        let stays = stage.is_besieged
+            && (stage.content[figure.kind].is_structure() || figure.kind == stage.content.player);
+        if !stays && now.0.has_reached(dead.since + stage.content.rules.corpse_time) {
             actors.release(figure.id);
             commands.entity(entity).despawn();
         }
@@ -174,8 +190,6 @@ impl Simulation {
     pub fn damage(&mut self, victim: ActorId, amount: f32, from: Option<ActorId>) {
         let source = from.and_then(|id| Some((id, self.report(id)?.position)));
         self.world.resource_mut::<Hits>().0.push(Hit { victim, source, amount, meets_armor: true });
-        self.world.run_system_cached(apply_hits).expect("its resources are there from the start");
-        self.world.resource_mut::<Crowd>().is_stale = true;
-        land_drops(&mut self.world);
+        self.settle();
     }
 }

@@ -85,7 +85,7 @@ fn lay(
     Ok((id, entity))
 }
 
-fn lay_pickup(world: &mut World, item: ItemId, feet: Vec3) -> Result<ActorId, SpawnError> {
+pub fn lay_pickup(world: &mut World, item: ItemId, feet: Vec3) -> Result<ActorId, SpawnError> {
     let respawn = world.resource::<Stage>().content[item].respawn;
     Ok(lay(world, (item, feet), respawn, None)?.0)
 }
@@ -135,15 +135,21 @@ fn age_items(
             actors.release(lying.id);
             commands.entity(entity).despawn();
         } else if !is_spent
-            && lying.taken.is_some_and(|taken| now.0.has_reached(taken + lying.respawn))
+            && lying.taken.is_some_and(|taken| {
+                now.0.has_reached(taken + Ticks((lying.respawn.0 as f32 / stage.plenty) as u32))
+            })
         {
             lying.taken = None;
         }
     }
 }
 
-/// Lays out the level's own pickups. They are in the same places in every match.
+/// Lays out the level's own pickups, where there are no items. They are in the same places in
+/// every match.
 pub fn furnish(world: &mut World) {
+    world.insert_resource(loose::Physics::new(world.resource()));
+    world.insert_resource(Drops::default());
+    world.resource_mut::<Supplies>().is_stale = true;
     let arena = world.resource::<Stage>().arena.clone();
     let (plan, mesh, mut random) = (&arena.level.plan, &arena.mesh, fastrand::Rng::with_seed(0));
     let ring = plan.armory.iter().enumerate().filter_map(|(index, item)| {

@@ -57,8 +57,12 @@ pub fn offer_items(
         }
         let hull = body.hull(figure, content);
         let is_for_it = |supply: &&Supply| {
-            comrade
-                .is_none_or(|it| it.gun == Some(supply.id) || content[supply.item].gun().is_none())
+            match content[supply.item].role {
+                Role::Gun(_) => comrade.is_none_or(|it| it.gun == Some(supply.id)),
+                // A match could not be won if an AI walked off with one.
+                Role::Key => kind.ai.is_none() || !stage.is_besieged,
+                _ => true,
+            }
         };
         for &Supply { entity, position: at, .. } in
             supplies.around(hull.feet.xz(), hull.radius + REACH).filter(is_for_it)
@@ -154,6 +158,7 @@ impl Simulation {
             }
             Ok(())
         });
+        crate::siege::take_note(&mut self.world);
     }
 
     pub fn select(&mut self, who: ActorId, item: ItemId) {

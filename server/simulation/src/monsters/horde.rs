@@ -7,6 +7,7 @@ use ravelin_shared::navigation::{NavMesh, Place};
 
 use crate::actors::Dead;
 use crate::crowd::Crowd;
+use crate::siege::is_unseen;
 use crate::spawn::{self, Footing};
 use crate::{Dice, Stage};
 
@@ -25,9 +26,16 @@ pub fn replenish_horde(world: &mut World) {
     let (arena, wanted) = (stage.arena.clone(), stage.options.horde as usize);
     for _ in living..wanted {
         let mut random = world.resource_mut::<Dice>().0.fork();
-        let kind = *random.choice(&arena.level.plan.horde).expect("a horde is checked at load");
+        let kind =
+            *random.choice(&arena.level.plan.horde.kinds).expect("a horde is checked at load");
         let mesh = arena.mesh_for(&arena.content[kind]);
         let place = lair(world.resource(), world.resource(), mesh, &mut random);
+        let stage = world.resource::<Stage>();
+        if stage.is_besieged
+            && !is_unseen(&arena.content[kind], mesh.feet_at(place), stage, world.resource())
+        {
+            continue;
+        }
         match spawn::character(world, kind, Footing::on_mesh(mesh, place), Yaw(random.u16(..))) {
             Ok((_, mut entity)) => drop(entity.insert(Wild)),
             Err(_) => return,
@@ -48,6 +56,16 @@ fn lair(stage: &Stage, crowd: &Crowd, mesh: &NavMesh, random: &mut fastrand::Rng
         let from_spawn =
             if is_even { berth } else { feet.distance(plan.spawn) - plan.spawn_radius };
         let humans = crowd.around(Side::Humans, feet, berth);
-        (place, humans.map(|human| human.hull.feet.distance(feet)).fold(from_spawn, f32::min))
+        let room = humans.map(|human| human.hull.feet.distance(feet)).fold(from_spawn, f32::min);
+        // Nor behind a closed door.
+        let start = mesh.locate(plan.spawn).filter(|_| stage.is_besieged);
+        (
+            place,
+            if start.is_some_and(|it| !mesh.reaches(it, place, stage.open_doors)) {
+                -1.0
+            } else {
+                room
+            },
+        )
     })
 }

@@ -9,9 +9,10 @@ use ravelin_shared::level::Liquid;
 use ravelin_shared::movement;
 use ravelin_shared::pose::Act;
 use ravelin_shared::protocol::snapshot::SNAPSHOT_INTERVAL;
-use ravelin_shared::time::TICK_SECONDS;
+use ravelin_shared::time::{TICK_SECONDS, Ticks};
 
 use super::{Pushed, Walker};
+use crate::abilities::Casts;
 use crate::actors::{Body, Dead, Figure, Orders};
 use crate::ai::Noises;
 use crate::combat::{Acting, Attackers, Hit, Hits, Shot, Shots};
@@ -25,13 +26,16 @@ use crate::{Now, Refusal, Stage};
 const TOSS_SPEED: f32 = 4.0;
 /// A character this far below all of the level, in metres, has fallen off it.
 const ABYSS: f32 = 50.0;
+/// For this long after a death, a jump is no choice to respawn.
+const SHOCK: Ticks = Ticks::from_seconds(1.0);
 
 pub fn run_commands(
     (stage, now): (Res<Stage>, Res<Now>),
     (mut shots, mut hits, mut attackers): (ResMut<Shots>, ResMut<Hits>, ResMut<Attackers>),
     (mut drops, mut events, mut noises): (ResMut<Drops>, ResMut<Events>, ResMut<Noises>),
+    mut casts: ResMut<Casts>,
     mut heroes: Query<(
-        (Entity, &Figure, &Pushed, Has<Dead>),
+        (Entity, &Figure, &Pushed, Option<&Dead>),
         (&mut Hero, &mut Body, &mut Orders, &mut Acting, &mut User),
         (Option<&mut Player>, Option<&mut Walker>),
     )>,
@@ -44,21 +48,28 @@ pub fn run_commands(
         }
     }
     for (
-        (entity, figure, pushed, is_dead),
+        (entity, figure, pushed, dead),
         (mut hero, mut body, mut orders, mut acting, mut user),
         (player, mut walker),
     ) in &mut heroes
     {
         let (kind, motion) = (&stage.content[figure.kind], &mut body.0);
+        let is_dead = dead.is_some();
+        let may_give_up =
+            stage.is_besieged && dead.is_some_and(|it| now.0.has_reached(it.since + SHOCK));
         let standing_order = (player.is_none() && motion.position.y > abyss).then_some(orders.0);
         let given = player.into_iter().flat_map(|player| player.into_inner().0.drain(..));
         for command in given.chain(standing_order) {
+            hero.revival.gives_up |= may_give_up && command.buttons.has(Buttons::JUMP);
             let (command, push) =
                 if is_dead { (command.idle(), Vec2::ZERO) } else { (command, pushed.speed) };
             if !is_dead {
                 orders.0 = command;
             }
             let (who, origin) = (figure.id, motion.eyes(kind));
+            if walker.is_none() && command.buttons.has(Buttons::ANY_ABILITY) {
+                casts.press(who, command.buttons, kind, hero.score.experience);
+            }
             match hero.kit.step(&motion.allows(&command), &stage.content) {
                 Some(Deed::Fire(volley)) => {
                     shots.0.push(Shot { shooter: *figure, origin, volley, command });
@@ -90,7 +101,7 @@ pub fn run_commands(
             if is_sprinting && command.movement != I8Vec2::ZERO {
                 noises.make(who, now.0);
             }
-            let boost = hero.kit.boost(&stage.content);
+            let boost = hero.kit.boost(&stage.content).at(hero.pace);
             if let Some(walker) = &mut walker {
                 walker.boost = boost.speed;
                 continue;

@@ -190,8 +190,7 @@ fn an_engineer_repairs_the_worst_tower_first_and_no_further_than_whole() {
 #[test]
 fn each_lane_of_the_valley_leads_a_grunt_to_a_tower() {
     for lane in &VALLEY.level.plan.lanes {
-        let mut game =
-            Game::new(VALLEY.clone(), Options { is_garrisoned: true, ..Options::default() });
+        let mut game = Game::siege(1);
         let grunt = game.spawn("grunt", lane[0]);
 
         game.run_until(90.0, |game| !game.wounds(grunt).is_empty());

@@ -1,5 +1,6 @@
 //! The rules of the game, each tested by its behaviour on virtual time.
 
+mod abilities;
 mod brains;
 mod bullets;
 mod game;
@@ -15,6 +16,7 @@ mod movement;
 mod pickups;
 mod rifle;
 mod sentries;
+mod siege;
 mod squads;
 mod travel;
 mod world;

@@ -244,7 +244,8 @@ fn every_pickup_that_the_valley_places_itself_can_be_touched() {
         let player = game.join(pickup.position);
         game.simulation.damage(player, 9.0, None);
         game.press(player, Command { buttons: Buttons::FIRE, ..Command::default() });
-        game.run_for(0.1);
+        game.press(player, Command { buttons: Buttons::RELOAD, ..Command::default() });
+        game.run_for(1.3);
 
         assert!(!game.is_active(pickup.id), "{pickup:?}");
     }
@@ -258,4 +259,23 @@ fn a_blade_does_not_reach_through_a_closed_door() {
 
     assert!(game.acts_over(4.0, brute).iter().any(|(act, _)| *act == Act::Swing));
     assert_eq!(game.wounds(dummy), []);
+}
+
+#[test]
+fn a_flier_cannot_leave_the_valley_over_its_rim() {
+    let mut game = valley();
+    let player = game.join(Vec3::X * 200.0);
+    for item in ["lift_belt", "nitro"] {
+        game.give(player, item);
+        game.select(player, item);
+    }
+
+    game.walk(player, EAST, Buttons::JUMP);
+    game.run_for(25.0);
+
+    assert!(
+        game.position(player).abs_diff_eq(vec3(254.6, 75.0, 0.0), 0.5),
+        "{}",
+        game.position(player)
+    );
 }

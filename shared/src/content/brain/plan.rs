@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{Action, Condition, Flag, Named, Query, Spot};
-use crate::content::{Catalogue, Item, Source};
+use crate::content::{Ability, Catalogue, Item, Source};
 use crate::time::Ticks;
 
 /// Terms may be made of other terms, this many deep and this many in one condition.
@@ -87,16 +87,18 @@ struct Resolver<'a, 'b> {
     terms: Catalogue<Condition>,
     queries: &'a Catalogue<Query>,
     items: &'a Catalogue<Item>,
+    abilities: &'a Catalogue<Ability>,
 }
 
 pub fn load(
     source: &mut Source,
     queries: &Catalogue<Query>,
     items: &Catalogue<Item>,
+    abilities: &Catalogue<Ability>,
 ) -> Option<Plan> {
     let mut plan: Plan = source.parse()?;
     let terms = plan.terms.iter().map(|(name, it)| (name.clone(), Some(it.clone()))).collect();
-    let mut resolver = Resolver { source, terms, queries, items };
+    let mut resolver = Resolver { source, terms, queries, items, abilities };
     let mut is_sound = resolver.branch(&mut plan.tree).is_some();
     for (query, period) in &mut plan.keeps_asking {
         is_sound &= resolver.source.resolve("query", query, queries).is_some();
@@ -162,6 +164,7 @@ impl Resolver<'_, '_> {
     fn action(&mut self, action: &mut Action) -> Option<()> {
         match action {
             Action::Find(query) => self.source.resolve("query", query, self.queries)?,
+            Action::Use(ability) => self.source.resolve("ability", ability, self.abilities)?,
             Action::Select(item) => self.source.resolve("item", item, self.items)?,
             Action::GoTo(_, metres) => self.source.check_range("GoTo", *metres, 0.0..=1000.0),
             Action::WalkLane(metres) => self.source.check_range("WalkLane", *metres, 0.0..=1000.0),

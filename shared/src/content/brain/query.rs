@@ -48,6 +48,10 @@ pub enum Candidates {
     HideSpots {
         radius: f32,
     },
+    /// Dead players who can be revived.
+    Fallen {
+        radius: f32,
+    },
     /// Pickups of these items.
     Pickups {
         radius: f32,
@@ -146,9 +150,9 @@ pub fn load(
                 source.fault("Ring", "a ring needs at least one point.".into())
             }
             Candidates::Walls { radius } => source.check_range("Walls", *radius, 0.0..=50.0),
-            Candidates::Ring { radius, .. } | Candidates::HideSpots { radius } => {
-                source.check_range("radius", *radius, 0.0..=1500.0)
-            }
+            Candidates::Ring { radius, .. }
+            | Candidates::HideSpots { radius }
+            | Candidates::Fallen { radius } => source.check_range("radius", *radius, 0.0..=1500.0),
             Candidates::Pickups { radius, kinds } => {
                 source.check_range("radius", *radius, 0.0..=1500.0);
                 kinds.iter_mut().try_for_each(|kind| source.resolve("item", kind, items))?;

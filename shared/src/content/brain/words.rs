@@ -222,6 +222,10 @@ pub enum Action {
     /// Regains health and ammunition, at a rate that would fill them in this time.
     Recover(Ticks),
     Taunt,
+    /// Starts one of its abilities, if that is ready.
+    Use(Named),
+    /// Holds interact for this long, as reviving needs.
+    Interact(Ticks),
 }
 
 impl Action {

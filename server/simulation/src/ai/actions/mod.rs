@@ -68,6 +68,8 @@ pub struct Intent {
     /// It wants its next thought by then.
     pub due: Option<Tick>,
     pub is_brisk: bool,
+    /// Its buttons stay down until its next thought.
+    pub holds: bool,
     /// An item that it could not get to.
     pub gave_up: Option<ActorId>,
 }
@@ -131,6 +133,18 @@ impl Turn<'_> {
             Action::Attack { at, deploy, stow } => self.attack(*at, (*deploy, *stow), is_new),
             Action::Repair(spot, rate) => self.repair(*spot, *rate),
             Action::Recover(time) => self.recover(*time),
+            Action::Use(ability) => {
+                let mut talents = self.it.kind.abilities.iter().zip(Buttons::ABILITIES);
+                let button =
+                    talents.find(|(talent, _)| talent.id.0 == ability.place).map(|(_, it)| it);
+                button.map_or(Outcome::Failure, |button| self.press(button, is_new))
+            }
+            Action::Interact(time) => {
+                let outcome = self.last(*time, is_new);
+                self.intent.holds = outcome == Outcome::Running && !manner.fires;
+                self.intent.buttons |= Buttons::INTERACT.when(self.intent.holds);
+                outcome
+            }
             Action::Taunt => self.press(Buttons::TAUNT, is_new),
         }
     }

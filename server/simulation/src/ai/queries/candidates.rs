@@ -71,6 +71,10 @@ impl Asker<'_> {
                 let spots = it.stage.landmarks.hide_spots.iter().copied();
                 all.extend(spots.filter(|at| is_within(*radius, *at)).map(Mark::place));
             }
+            Candidates::Fallen { radius } => {
+                let fallen = it.crowd.downed.iter().copied();
+                all.extend(fallen.filter(|at| is_within(*radius, *at)).map(Mark::place));
+            }
             Candidates::Pickups { radius, kinds } => {
                 let near = self.supplies.around(centre.xz(), *radius).filter(|supply| {
                     supply.loose.is_none()

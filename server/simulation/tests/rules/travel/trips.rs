@@ -66,8 +66,10 @@ fn a_lane_of_walkers_shares_one_long_search() {
         let [from, to] = crossing(&game);
         let quarry = game.spawn("dummy", to);
         for nth in 0..count {
-            let hunter =
-                game.spawn("swordsman", from + vec3((nth % 18) as f32, 0.0, (nth / 18) as f32));
+            let hunter = game.spawn(
+                "swordsman",
+                from + vec3((nth % 18) as f32, 0.0, (nth / 18) as f32) * -from.signum(),
+            );
             set_on(&mut game, hunter, quarry);
         }
         game.run_for(3.0);

@@ -1,0 +1,166 @@
+//! The chat line. While it is open, it takes the keyboard from the game.
+
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::prelude::*;
+use ravelin_shared::protocol::post::{MAX_CHAT_CHARS, Petition, tidy_chat};
+
+use crate::link::{Outbox, Step};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<ChatLine>()
+        .add_systems(Update, (compose, take_keys).chain().before(Step::Control));
+}
+
+#[derive(Resource, Default)]
+pub struct ChatLine {
+    /// `None` while it is closed.
+    draft: Option<String>,
+    /// What an input method has yet to commit.
+    composing: String,
+}
+
+impl ChatLine {
+    /// What has been typed, if it is open.
+    pub fn words(&self) -> Option<String> {
+        self.draft.as_ref().map(|draft| format!("{draft}{}", self.composing))
+    }
+
+    fn is_open(&self) -> bool {
+        self.draft.is_some()
+    }
+
+    fn insert(&mut self, text: &str) {
+        if let Some(draft) = &mut self.draft {
+            let room = MAX_CHAT_CHARS - draft.chars().count();
+            draft.extend(text.chars().filter(|c| !c.is_control()).take(room));
+        }
+    }
+
+    /// Returns the line that the key sends, if any.
+    fn press(&mut self, press: &KeyboardInput) -> Option<String> {
+        let is_enter = press.logical_key == Key::Enter && !press.repeat;
+        let Some(draft) = &mut self.draft else {
+            let opens = is_enter || (press.key_code == KeyCode::KeyT && !press.repeat);
+            self.draft = opens.then(String::new);
+            return None;
+        };
+        match press.logical_key {
+            _ if is_enter => return tidy_chat(&std::mem::take(self).draft?),
+            Key::Escape => *self = default(),
+            Key::Backspace => _ = draft.pop(),
+            // The key that opened it may still be down.
+            _ if press.repeat && draft.is_empty() => {}
+            _ => self.insert(press.text.as_deref().unwrap_or_default()),
+        }
+        None
+    }
+}
+
+fn compose(mut events: MessageReader<Ime>, mut line: ResMut<ChatLine>) {
+    for event in events.read() {
+        match event {
+            Ime::Preedit { value, .. } if line.is_open() => line.composing.clone_from(value),
+            Ime::Commit { value, .. } => line.insert(value),
+            _ => line.composing.clear(),
+        }
+    }
+}
+
+fn take_keys(
+    (mut events, mut keys): (MessageReader<KeyboardInput>, ResMut<ButtonInput<KeyCode>>),
+    (mut line, mut outbox): (ResMut<ChatLine>, ResMut<Outbox>),
+    window: Single<&mut Window>,
+) {
+    let (mut typed, mut played) = (Vec::new(), Vec::new());
+    for press in events.read().filter(|event| event.state.is_pressed()) {
+        if line.is_open() { &mut typed } else { &mut played }.push(press.key_code);
+        outbox.0.extend(line.press(press).map(Petition::Chat));
+    }
+    // A slow frame may hold a key twice: once as a letter, and once for the game.
+    typed.into_iter().filter(|key| !played.contains(key)).for_each(|key| keys.reset(key));
+    if line.is_open() {
+        keys.release_all();
+    }
+    window.into_inner().map_unchanged(|window| &mut window.ime_enabled).set_if_neq(line.is_open());
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::input::{ButtonState, InputPlugin};
+
+    use super::*;
+
+    fn key(key_code: KeyCode, logical_key: Key) -> KeyboardInput {
+        let text = if let Key::Character(text) = &logical_key { Some(text.clone()) } else { None };
+        let (state, window) = (ButtonState::Pressed, Entity::PLACEHOLDER);
+        KeyboardInput { key_code, logical_key, state, text, repeat: false, window }
+    }
+
+    fn letter(key_code: KeyCode, text: &str) -> KeyboardInput {
+        key(key_code, Key::Character(text.into()))
+    }
+
+    fn enter() -> KeyboardInput {
+        key(KeyCode::Enter, Key::Enter)
+    }
+
+    /// What is sent, and the keys that the game sees, when these all come in one frame.
+    fn frame(presses: &[KeyboardInput]) -> (Vec<Petition>, Vec<KeyCode>) {
+        let mut app = App::new();
+        app.add_plugins((InputPlugin, plugin)).add_message::<Ime>().init_resource::<Outbox>();
+        app.world_mut().spawn(Window::default());
+        app.world_mut().write_message_batch(presses.to_vec());
+        app.update();
+        let keys = app.world().resource::<ButtonInput<KeyCode>>().get_just_pressed();
+        let keys = keys.copied().filter(|key| *key != KeyCode::Enter).collect();
+        (app.world().resource::<Outbox>().0.clone(), keys)
+    }
+
+    #[test]
+    fn what_is_typed_is_sent_and_does_not_reach_the_game() {
+        let (before, after) = (letter(KeyCode::KeyZ, "z"), letter(KeyCode::KeyW, "ц"));
+        let (sent, keys) = frame(&[before.clone(), enter(), after, before, enter()]);
+
+        assert_eq!((sent, keys), (vec![Petition::Chat("цz".into())], vec![KeyCode::KeyZ]));
+    }
+
+    #[test]
+    fn a_tap_counts_in_the_frame_that_typed_the_same_key() {
+        let tap = || letter(KeyCode::KeyP, "p");
+
+        assert_eq!(frame(&[enter(), tap(), enter(), tap()]).1, [KeyCode::KeyP]);
+    }
+
+    #[test]
+    fn escape_cancels_the_line_and_nothing_else() {
+        let escape = key(KeyCode::Escape, Key::Escape);
+
+        assert_eq!(frame(&[enter(), letter(KeyCode::KeyG, "g"), escape, enter()]), default());
+    }
+
+    #[test]
+    fn a_blank_line_is_not_sent() {
+        assert_eq!(frame(&[enter(), letter(KeyCode::Space, " "), enter()]), default());
+    }
+
+    #[test]
+    fn a_held_key_opens_the_line_once_and_types_nothing() {
+        for opener in [enter(), letter(KeyCode::KeyT, "t")] {
+            let mut line = ChatLine::default();
+            line.press(&opener);
+            line.press(&KeyboardInput { repeat: true, ..opener });
+
+            assert_eq!(line.words().as_deref(), Some(""));
+        }
+    }
+
+    #[test]
+    fn a_line_is_measured_and_erased_in_characters() {
+        let mut line = ChatLine::default();
+        line.press(&enter());
+        line.insert(&"語\n".repeat(MAX_CHAT_CHARS + 5));
+        line.press(&key(KeyCode::Backspace, Key::Backspace));
+
+        assert_eq!(line.words(), Some("語".repeat(MAX_CHAT_CHARS - 1)));
+    }
+}
