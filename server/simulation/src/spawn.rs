@@ -164,7 +164,12 @@ impl Simulation {
             .map(|_| Footing::near(&self.arena, kind, scatter(at.feet, at.radius, random)));
         let footing = tries.find(Result::is_ok).unwrap_or(Err(SpawnError::NoGround))?;
         self.world.resource_mut::<Crowd>().is_stale = true;
-        Ok(character(&mut self.world, kind, footing, at.yaw)?.0)
+        let id = character(&mut self.world, kind, footing, at.yaw)?.0;
+        if kind == self.arena.content.player {
+            // It gets the team's keys.
+            crate::siege::take_note(&mut self.world);
+        }
+        Ok(id)
     }
 
     /// Does nothing if the actor is gone.

@@ -136,7 +136,10 @@ impl<W: Write> Console<W> {
             let name = if many.count == 1 { name.clone() } else { format!("{name}#{nth}") };
             let rival =
                 self.named.insert(name.clone(), id).and_then(|old| self.simulation.name_of(old));
-            ensure!(rival.is_none(), "the name {name:?} is taken.");
+            let is_its_own =
+                |(id, it): (ActorId, String)| it == name && !self.names.contains_key(&id);
+            let is_in_level = many.count == 1 && self.simulation.names().any(is_its_own);
+            ensure!(rival.is_none() && !is_in_level, "the name {name:?} is taken.");
             self.names.insert(id, name);
         }
         Ok(())

@@ -104,6 +104,8 @@ fn abilities_are_used_and_refused_and_a_match_has_its_names_and_result() {
     });
     let expected = json!(["second_wind", "second_wind is on cooldown", "key_gold", "won", "lost"]);
     assert_eq!(json!(Vec::from_iter(words)), expected);
+    let twin = simulate("match start\nspawn dummy 5 0 10 --name keep", &["--level", "valley"]);
+    assert!(complaint(twin).contains("is taken"));
     assert!(complaint(simulate("match start", &[])).contains("this level has no match"));
 }
 

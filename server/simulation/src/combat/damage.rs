@@ -48,16 +48,18 @@ pub struct Hit {
     source: Option<(ActorId, Vec3)>,
     amount: f32,
     meets_armor: bool,
+    /// It is not lessened by the toughness that a larger team gives its victim.
+    is_exact: bool,
 }
 
 impl Hit {
     pub fn from_attack(victim: ActorId, attacker: ActorId, origin: Vec3, amount: f32) -> Hit {
-        Hit { victim, source: Some((attacker, origin)), amount, meets_armor: true }
+        Hit { victim, source: Some((attacker, origin)), amount, meets_armor: true, is_exact: false }
     }
 
     /// A fall or a burn. Armor is of no use against it.
     pub fn from_world(victim: ActorId, amount: f32) -> Hit {
-        Hit { victim, source: None, amount, meets_armor: false }
+        Hit { victim, source: None, amount, meets_armor: false, is_exact: false }
     }
 }
 
@@ -81,7 +83,7 @@ pub fn apply_hits(
     mut heroes: Query<&mut Hero>,
 ) {
     let (content, now) = (&stage.content, now.0);
-    for Hit { victim: target, source, amount, meets_armor } in hits.0.drain(..) {
+    for Hit { victim: target, source, amount, meets_armor, is_exact } in hits.0.drain(..) {
         let Some(entity) = actors.entity(target) else { continue };
         let Ok((figure, mut vitals, mut body, mut acting, mind)) = victims.get_mut(entity) else {
             continue;
@@ -90,7 +92,7 @@ pub fn apply_hits(
         if vitals.health == 0.0 || kind.immune || vitals.exposure == 0.0 {
             continue;
         }
-        let amount = amount * vitals.exposure;
+        let amount = if is_exact { amount } else { amount * vitals.exposure };
         vitals.suffer(
             statuses.absorb(target, amount),
             if meets_armor { content.rules.armor_share } else { 0.0 },
@@ -189,7 +191,13 @@ impl Simulation {
     /// Takes effect at once, and whatever side `from` is on.
     pub fn damage(&mut self, victim: ActorId, amount: f32, from: Option<ActorId>) {
         let source = from.and_then(|id| Some((id, self.report(id)?.position)));
-        self.world.resource_mut::<Hits>().0.push(Hit { victim, source, amount, meets_armor: true });
+        self.world.resource_mut::<Hits>().0.push(Hit {
+            victim,
+            source,
+            amount,
+            meets_armor: true,
+            is_exact: true,
+        });
         self.settle();
     }
 }

@@ -112,21 +112,27 @@ pub fn take_note(world: &mut World) {
     });
 }
 
+/// Comes first in a tick, so that no event is left about someone whom the new match has removed.
+pub fn restart_if_due(world: &mut World) {
+    let (now, mut is_due) = (world.resource::<Now>().0, false);
+    with_siege(world, |_, siege, plan| {
+        is_due = siege.outcome.is_some_and(|(_, at)| now.has_reached(at + plan.results_time));
+    });
+    if is_due {
+        start(world).expect("it has just had one");
+    }
+}
+
 fn advance(world: &mut World) {
-    let (now, mut is_over) = (world.resource::<Now>().0, false);
     with_siege(world, |world, siege, plan| {
         let team = levy::Team::of(world);
-        if let Some((_, settled)) = siege.outcome {
-            is_over = now.has_reached(settled + plan.results_time);
-        } else if team.count > 0 || !world.resource::<Stage>().options.waits_for_players {
+        let waits = team.count == 0 && world.resource::<Stage>().options.waits_for_players;
+        if siege.outcome.is_none() && !waits {
             siege.age.0 += 1;
             siege.campaign.press_on(world, plan, &team);
             siege.director.direct(world, plan, &team, siege.age);
         }
     });
-    if is_over {
-        start(world).expect("it has just had one");
-    }
     take_note(world);
 }
 

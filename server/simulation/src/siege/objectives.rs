@@ -96,6 +96,9 @@ impl Campaign {
             return;
         }
         let ring = (objective.radius + APPROACH.0, objective.radius + APPROACH.1);
+        if is_within(0.0) && objective.needs.is_some() {
+            throw_open(&mut world.resource_mut::<Stage>(), front.centre, ring.0);
+        }
         let ground = match objective.is_portal {
             true => Ground { centre: front.centre, ring: (5.0, 9.0), may_be_seen: true },
             false => Ground { centre: front.centre, ring, may_be_seen: false },
@@ -181,6 +184,18 @@ impl Campaign {
         world
             .run_system_cached_with(share, &mut self.keys)
             .expect("its resources are there from the start");
+    }
+}
+
+/// Players who come in over the wall do not get to keep the reinforcements locked out.
+fn throw_open(stage: &mut Stage, centre: Vec3, radius: f32) {
+    for (id, door) in stage.arena.level.doors() {
+        if door.feet.distance(centre) <= radius
+            && door.kind.stays_open.is_none()
+            && !stage.open_doors.has(id)
+        {
+            stage.open_doors.toggle(id);
+        }
     }
 }
 

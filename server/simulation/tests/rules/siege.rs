@@ -132,6 +132,20 @@ fn a_key_goes_to_every_player_late_joiners_too_and_opens_its_outpost() {
 }
 
 #[test]
+fn a_player_who_comes_into_the_fort_over_its_wall_is_still_attacked() {
+    let mut game = Game::siege(1);
+    let player = game.join(Vec3::X * 8.0);
+    game.give(player, "key_copper");
+    game.cull("");
+    game.dismiss_rangers();
+    game.teleport(player, game.standing().marker);
+
+    game.run_for(45.0);
+
+    assert!(!game.wounds(player).is_empty());
+}
+
+#[test]
 fn a_locked_door_shuts_nobody_in() {
     for (id, door) in VALLEY.level.doors() {
         let mut game = Game::new(VALLEY.clone(), Options::default());
@@ -295,8 +309,16 @@ fn more_players_face_more_and_tougher_objectives() {
         let players: Vec<_> = (0..count).map(|_| game.simulation.add_player().unwrap()).collect();
         game.run_for(21.0);
         game.give(players[0], "key_gold");
-        game.simulation.damage(game.named("gate"), 1000.0, None);
-        (game.living(|kind| kind == "grunt").len(), game.standing().progress)
+        let (grunts, gate) = (game.living(|kind| kind == "grunt").len(), game.named("gate"));
+        game.cull("");
+        game.teleport(players[0], game.position(gate) + Vec3::Z * 6.0);
+        game.hold(players[0], Command { buttons: Buttons::FIRE, ..Command::default() });
+        game.run_for(0.5);
+        let shot = game.wounds(gate)[0].1;
+        // The host's damage is dealt as it is given.
+        game.simulation.damage(gate, game.report(gate).health, None);
+        assert!(!game.is_alive(gate));
+        (grunts, shot)
     });
     assert!(many.0 > few.0 && many.1 < few.1, "{few:?} {many:?}");
 }
