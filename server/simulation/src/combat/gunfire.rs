@@ -36,6 +36,7 @@ pub fn judge_shots(
     mut heroes: Query<&mut Hero>,
 ) {
     let content = &stage.content;
+    let top_speeds = Side::BOTH.map(|side| top_speed(side, &stage));
     for Shot { shooter, origin, volley, command } in shots.0.drain(..) {
         let gun = content[volley.gun].gun().expect("only a gun is fired");
         let (owner, directions) = (
@@ -53,8 +54,16 @@ pub fn judge_shots(
             continue;
         }
         let rewind = command.view.map_or(0.0, |view| crowd.rewind_to(view));
+        let drifts = top_speeds.map(|speed| speed * rewind * TICK_SECONDS + SHOVE);
         let victims = directions.filter_map(|way| {
-            first_victim(owner, (origin, way, gun.range), rewind, &stage, &crowd, &mut frights)
+            first_victim(
+                owner,
+                (origin, way, gun.range),
+                (rewind, drifts),
+                &stage,
+                &crowd,
+                &mut frights,
+            )
         });
         let before = hits.0.len();
         hits.0
@@ -69,10 +78,11 @@ pub fn judge_shots(
     }
 }
 
+/// `drifts` is how far one of each side can have moved since the shooter saw it.
 fn first_victim(
     (shooter, side): (ActorId, Side),
     (origin, direction, range): (Vec3, Vec3, f32),
-    rewind: f32,
+    (rewind, drifts): (f32, [f32; 2]),
     stage: &Stage,
     crowd: &Crowd,
     frights: &mut Frights,
@@ -81,7 +91,7 @@ fn first_victim(
     // Each with the least distance at which it could be touched.
     let mut beside = Vec::new();
     for side in exposed_to(side, &stage.content.rules) {
-        let drift = top_speed(side, stage) * rewind * TICK_SECONDS + SHOVE;
+        let drift = drifts[side as usize];
         crowd.along(side, origin, origin + direction * range, drift).for_each(|member| {
             if member.id != shooter && member.hull.is_beside(origin, direction, drift) {
                 beside.push((member.hull.gap_to_point(origin) - drift - NEAR_MISS, member));
