@@ -6,7 +6,7 @@ use bevy::render::render_resource::PipelineCache;
 use bevy::render::{MainWorld, RenderApp};
 
 use crate::hud::widgets::{label, overlay};
-use crate::link::Stage;
+use crate::link::{Begin, Lasting, MatchApp, Stage};
 use crate::models::Models;
 use crate::palette;
 
@@ -18,7 +18,9 @@ const LEAST_WAIT: f32 = 0.75;
 pub(super) fn plugin(app: &mut App) {
     app.init_state::<Phase>()
         .init_resource::<CalmFrames>()
-        .add_systems(Startup, lower_curtain)
+        .init_match_resource::<Waited>()
+        .add_systems(OnEnter(Phase::Idle), open_blind_eye)
+        .add_systems(Begin, lower_curtain)
         .add_systems(OnEnter(Phase::Shaders), rehearse_models)
         .add_systems(Update, (keep_in_view, await_shaders).run_if(in_state(Phase::Shaders)));
     app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, count_calm_frames);
@@ -26,7 +28,9 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Phase {
+    /// There is no match.
     #[default]
+    Idle,
     Models,
     /// The world is there, behind the curtain.
     Shaders,
@@ -42,8 +46,18 @@ pub struct Rehearsal;
 #[derive(Resource, Default)]
 struct CalmFrames(u32);
 
+/// Seconds since the models came.
+#[derive(Resource, Default)]
+struct Waited(f32);
+
 pub fn has_models(phase: Res<State<Phase>>) -> bool {
-    *phase.get() != Phase::Models
+    matches!(phase.get(), Phase::Shaders | Phase::Playing)
+}
+
+/// Without a camera, nothing would be drawn between matches.
+fn open_blind_eye(mut commands: Commands) {
+    let camera = Camera { clear_color: palette::CURTAIN.into(), ..default() };
+    commands.spawn((Camera2d, camera, Msaa::Off, Lasting, DespawnOnExit(Phase::Idle)));
 }
 
 fn lower_curtain(mut commands: Commands) {
@@ -85,9 +99,11 @@ fn count_calm_frames(pipelines: Res<PipelineCache>, mut world: ResMut<MainWorld>
 fn await_shaders(
     calm: Res<CalmFrames>,
     time: Res<Time<Real>>,
+    mut waited: ResMut<Waited>,
     mut phase: ResMut<NextState<Phase>>,
 ) {
-    if calm.0 >= CALM_FRAMES && time.elapsed_secs() >= LEAST_WAIT {
+    waited.0 += time.delta_secs();
+    if calm.0 >= CALM_FRAMES && waited.0 >= LEAST_WAIT {
         phase.set(Phase::Playing);
     }
 }

@@ -12,29 +12,26 @@ mod palette;
 mod player;
 mod quality;
 mod screenshot;
+mod settings;
 mod sketch;
 mod sound;
 mod tracers;
 mod window;
 
-use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bevy::prelude::{App, AppExit, TaskPoolOptions};
 use clap::{Args, Parser, value_parser};
-use ravelin_client::Joiner;
 use ravelin_client::join::{Address, KnownServers, default_data_folder};
-use ravelin_server::game::Setup;
-use ravelin_server::{Running, Settings};
-use ravelin_shared::content::Content;
 use ravelin_shared::level::DEFAULT_LEVEL;
 
 use crate::failure::Failure;
-use crate::link::Keeper;
+use crate::link::{Joining, Venue};
 use crate::quality::Quality;
 use crate::screenshot::Destination;
+use crate::settings::Settings;
 
 /// Plays Ravelin: on a server, or alone if none is given.
 #[derive(Parser)]
@@ -94,23 +91,20 @@ fn play(cli: Cli) -> Result<AppExit> {
     // The pools are process-wide, and a server or a session would size them for itself alone.
     TaskPoolOptions::default().create_default_pools();
 
-    let (address, known, server) = match cli.server {
-        Some(address) => (address, KnownServers::in_folder(&cli.data), None),
-        None => {
-            let server = host(cli.hosting)?;
-            (server.address.into(), KnownServers::in_memory(), Some(server))
-        }
+    let Hosting { level, monsters, seed } = cli.hosting;
+    let known = KnownServers::in_folder(&cli.data).trusting_new_keys(cli.trust_new_key);
+    let venue = match cli.server {
+        Some(address) => Venue::Server(address, known),
+        None => Venue::Solo { level, monsters, seed },
     };
-    let known = known.trusting_new_keys(cli.trust_new_key);
-    let seat = Joiner::new(Content::embedded()?.into(), known).join(&address, &cli.name)?;
-    let keeper = Keeper::start(seat)?;
 
     let (mut app, failure) = (App::new(), Failure::default());
-    app.insert_resource(failure.clone()).insert_resource(cli.quality);
-    link::install(&mut app, keeper)?;
+    app.insert_resource(failure.clone())
+        .insert_resource(Settings { quality: cli.quality, ..Settings::default() });
     models::serve(&mut app);
     window::open(&mut app)?;
     app.add_plugins((
+        link::plugin,
         models::plugin,
         loading::plugin,
         landscape::plugin,
@@ -121,26 +115,10 @@ fn play(cli: Cli) -> Result<AppExit> {
         sound::plugin,
         sketch::plugin,
     ));
-    if let Some(server) = &server {
-        app.insert_resource(sketch::Sketch(server.sketcher()));
-    }
+    app.insert_resource(Joining::start(venue, cli.name));
     if let Some(destination) = destination {
         app.insert_resource(destination).add_plugins(screenshot::plugin);
     }
     let exit = app.run();
     failure.check().map(|()| exit)
-}
-
-fn host(Hosting { level, monsters, seed }: Hosting) -> Result<Running> {
-    // The server reads its key once, as it starts.
-    let folder = tempfile::tempdir().context("cannot make a temporary folder for solo play")?;
-    let seed = seed.unwrap_or_else(|| fastrand::u64(..));
-    ravelin_server::start(Settings {
-        name: "Solo".into(),
-        bind: (Ipv4Addr::LOCALHOST, 0).into(),
-        admin: None,
-        data: folder.path().into(),
-        level,
-        setup: Setup { monsters, max_players: 1, seed, threads: 1 },
-    })
 }

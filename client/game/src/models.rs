@@ -11,19 +11,28 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::failure::stop_on_error;
-use crate::link::Stage;
+use crate::link::{Begin, MatchApp, Stage};
 use crate::loading::Phase;
 
 /// The level's model, which may be the host's own and so no part of the content.
 pub const LEVEL: &str = "the level.glb";
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, load)
+    app.clear_after_match::<Handles>()
+        .add_systems(Begin, load)
         .add_systems(Update, await_models.pipe(stop_on_error).run_if(in_state(Phase::Models)));
 }
 
 #[derive(Resource)]
 struct Handles(BTreeMap<String, Handle<Gltf>>);
+
+/// The files that Bevy can read. Each match has a folder of its own, since Bevy knows a model by its
+/// path, and other content may have other bytes there.
+#[derive(Resource)]
+struct Shelf {
+    root: Dir,
+    matches: u32,
+}
 
 /// Every model that the match can show, by path. Of use once [`Phase::Models`] is over.
 #[derive(SystemParam)]
@@ -45,9 +54,7 @@ impl Models<'_> {
 /// Must come before Bevy's asset plugin, which fixes the sources.
 pub fn serve(app: &mut App) {
     let root = Dir::default();
-    for (path, bytes) in files(app.world().resource()) {
-        root.insert_asset(Path::new(path), bytes.to_vec());
-    }
+    app.insert_resource(Shelf { root: root.clone(), matches: 0 });
     let source =
         AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
     app.register_asset_source(AssetSourceId::Default, source);
@@ -76,9 +83,19 @@ fn scene_of(file: &Gltf) -> Option<&Handle<WorldAsset>> {
     file.default_scene.as_ref().or(file.scenes.first())
 }
 
-fn load(mut commands: Commands, stage: Res<Stage>, server: Res<AssetServer>) {
-    let load = |path: &str| (path.to_owned(), server.load(path.to_owned()));
-    commands.insert_resource(Handles(files(&stage).into_keys().map(load).collect()));
+fn load(
+    mut commands: Commands,
+    (stage, server): (Res<Stage>, Res<AssetServer>),
+    mut shelf: ResMut<Shelf>,
+) {
+    shelf.root.remove_dir(Path::new(&shelf.matches.to_string()));
+    shelf.matches += 1;
+    let handles = files(&stage).into_iter().map(|(path, bytes)| {
+        let place = format!("{}/{path}", shelf.matches);
+        shelf.root.insert_asset(Path::new(&place), bytes.to_vec());
+        (path.to_owned(), server.load(place))
+    });
+    commands.insert_resource(Handles(handles.collect()));
 }
 
 fn await_models(

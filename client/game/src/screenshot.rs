@@ -14,7 +14,7 @@ use crate::link::Seen;
 use crate::loading::Phase;
 
 pub(super) fn plugin(app: &mut App) {
-    let is_alive = |seen: Res<Seen>| seen.player.own.is_alive();
+    let is_alive = |seen: Option<Res<Seen>>| seen.is_some_and(|it| it.player.own.is_alive());
     let is_due = in_state(Phase::Playing).and_then(is_alive).and_then(run_once);
     app.add_systems(PostUpdate, capture.run_if(is_due));
 }

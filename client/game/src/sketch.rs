@@ -4,11 +4,12 @@ use bevy::prelude::*;
 use ravelin_server::{Ink, Sketcher};
 
 use crate::convert::ToBevy;
-use crate::link::{Seen, Step};
+use crate::link::{MatchApp, Seen, Step};
 use crate::palette;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, draw.run_if(resource_exists::<Sketch>).in_set(Step::Show));
+    app.clear_after_match::<Sketch>()
+        .add_systems(Update, draw.run_if(resource_exists::<Sketch>).in_set(Step::Show));
 }
 
 #[derive(Resource)]

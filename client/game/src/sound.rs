@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use crate::link::{Seen, Stage, Step};
+use crate::link::{MatchApp, Seen, Stage, Step};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Chime>().add_systems(Update, chime.in_set(Step::Show));
+    app.init_match_resource::<Chime>().add_systems(Update, chime.in_set(Step::Show));
 }
 
 #[derive(Resource)]

@@ -11,7 +11,7 @@ use ravelin_shared::kit::Volley;
 use ravelin_shared::pose::Stance;
 
 use crate::convert::{ToBevy, ToRules};
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, MatchApp, Seen, Stage, Step, in_match};
 use crate::loading::Rehearsal;
 use crate::palette;
 
@@ -26,10 +26,10 @@ const SPECKS: usize = 6;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Shot>()
-        .init_resource::<Effects>()
-        .add_systems(Startup, rehearse)
+        .init_match_resource::<Effects>()
+        .add_systems(Begin, rehearse)
         // Fading comes first, so that even the slowest frame shows a new shot whole.
-        .add_systems(Update, (fade, trace_shots).chain().after(Step::Show));
+        .add_systems(Update, (fade, trace_shots).chain().after(Step::Show).run_if(in_match));
 }
 
 #[derive(Message)]

@@ -12,7 +12,7 @@ use super::Actor;
 use super::cues::{self, Cue};
 use super::figures::{self, Figure};
 use super::outfits::Rig;
-use crate::link::{Seen, Stage, Step};
+use crate::link::{MatchApp, Seen, Stage, Step};
 use crate::loading::{Phase, has_models};
 use crate::models::Models;
 
@@ -26,6 +26,7 @@ const MAX_BEND: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Figure, Pose>()
+        .clear_after_match::<Repertoires>()
         .add_systems(OnEnter(Phase::Shaders), build_graphs)
         .add_systems(Update, pose.after(figures::cull).run_if(has_models).in_set(Step::Show))
         .add_systems(PostUpdate, bend.after(AnimationSystems).before(TransformSystems::Propagate));

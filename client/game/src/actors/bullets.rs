@@ -6,7 +6,7 @@ use ravelin_shared::ids::BulletId;
 
 use super::Actor;
 use crate::convert::ToBevy;
-use crate::link::{Stage, Step};
+use crate::link::{Begin, MatchApp, Stage, Step};
 use crate::loading::Rehearsal;
 use crate::models::Models;
 use crate::palette;
@@ -17,9 +17,9 @@ const GLOW_RADIUS: f32 = 1.5;
 const TRAIL: f32 = 0.035;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<GlowLook>()
+    app.init_match_resource::<GlowLook>()
         .add_observer(light_bullet)
-        .add_systems(Startup, rehearse)
+        .add_systems(Begin, rehearse)
         .add_systems(Update, fly.in_set(Step::Place));
 }
 

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::Actor;
 use super::bullets::Missile;
 use crate::convert::ToBevy;
-use crate::link::{Stage, Step};
+use crate::link::{Begin, MatchApp, Stage, Step};
 use crate::loading::Rehearsal;
 use crate::palette;
 
@@ -17,8 +17,8 @@ const LIFE: (f32, f32) = (0.35, 0.7);
 const UPDRAUGHT: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<FlameLooks>()
-        .add_systems(Startup, rehearse)
+    app.init_match_resource::<FlameLooks>()
+        .add_systems(Begin, rehearse)
         .add_systems(Update, (ignite, burn).chain().in_set(Step::Show));
 }
 

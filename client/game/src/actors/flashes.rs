@@ -10,7 +10,7 @@ use ravelin_shared::time::TICK_SECONDS;
 
 use super::Actor;
 use crate::convert::ToBevy;
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, MatchApp, Seen, Stage, Step};
 use crate::loading::Rehearsal;
 
 /// The share of its size that it starts at.
@@ -25,9 +25,9 @@ const SPARK: Vec3 = Vec3::new(0.02, 0.14, 0.02);
 const CLEARANCE: f32 = 1.3;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Shapes>()
+    app.init_match_resource::<Shapes>()
         .add_observer(light)
-        .add_systems(Startup, rehearse)
+        .add_systems(Begin, rehearse)
         .add_systems(Update, swell.in_set(Step::Place));
 }
 

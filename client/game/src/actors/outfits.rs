@@ -13,11 +13,12 @@ use super::Actor;
 use super::figures::Figure;
 use crate::convert::ToBevy;
 use crate::hud::widgets::shown;
-use crate::link::{Stage, Step};
+use crate::link::{MatchApp, Stage, Step};
 use crate::models::Models;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(give_body)
+    app.init_match_resource::<Tints>()
+        .add_observer(give_body)
         .add_observer(dress)
         .add_systems(Update, (change_gear, free_hands).chain().in_set(Step::Place));
 }
@@ -34,7 +35,8 @@ pub struct Rig {
 }
 
 /// Figures of a kind share their materials, so that they are drawn together.
-type Tints = HashMap<(CharacterId, AssetId<StandardMaterial>), Handle<StandardMaterial>>;
+#[derive(Resource, Default, Deref, DerefMut)]
+struct Tints(HashMap<(CharacterId, AssetId<StandardMaterial>), Handle<StandardMaterial>>);
 
 fn give_body(
     added: On<Add, Figure>,
@@ -53,7 +55,7 @@ fn dress(
     (figures, skeletons): (Query<&Figure>, Skeletons),
     players: Query<(), With<AnimationPlayer>>,
     mut skins: Query<&mut MeshMaterial3d<StandardMaterial>>,
-    (mut materials, mut tints): (ResMut<Assets<StandardMaterial>>, Local<Tints>),
+    (mut materials, mut tints): (ResMut<Assets<StandardMaterial>>, ResMut<Tints>),
 ) {
     let Ok(figure) = figures.get(ready.entity) else { return };
     let kind = &stage.content[figure.kind];

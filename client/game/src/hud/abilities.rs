@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::widgets::{fill, fill_to, label, panel, strip, tinted, track, write};
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
 use crate::player::ABILITY_KEYS;
 
@@ -11,7 +11,7 @@ use crate::player::ABILITY_KEYS;
 const WIDTH: f32 = 86.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw).add_systems(Update, (write_words, fill_bars).in_set(Step::Show));
+    app.add_systems(Begin, draw).add_systems(Update, (write_words, fill_bars).in_set(Step::Show));
 }
 
 /// Those with a number belong to that slot.

@@ -7,7 +7,7 @@ use ravelin_shared::standing::Pressure;
 
 use super::objective::task;
 use super::widgets::{fade_to, plate, shown, strip, write};
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, MatchApp, Seen, Stage, Step};
 use crate::loading::Phase;
 use crate::palette;
 use crate::player::ABILITY_KEYS;
@@ -17,7 +17,7 @@ const LINGER: f32 = 3.5;
 const FADING: f32 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Banners>().add_systems(Startup, draw).add_systems(
+    app.init_match_resource::<Banners>().add_systems(Begin, draw).add_systems(
         Update,
         (follow_match, follow_unlocks, show.run_if(in_state(Phase::Playing)))
             .chain()
@@ -31,6 +31,7 @@ struct Banners {
     waiting: VecDeque<(String, Color)>,
     /// For how long, in seconds.
     age: f32,
+    told: Option<(u8, u8, bool)>,
 }
 
 #[derive(Component)]
@@ -43,14 +44,10 @@ fn draw(mut commands: Commands) {
     ));
 }
 
-fn follow_match(
-    (stage, seen): (Res<Stage>, Res<Seen>),
-    mut banners: ResMut<Banners>,
-    mut told: Local<Option<(u8, u8, bool)>>,
-) {
+fn follow_match((stage, seen): (Res<Stage>, Res<Seen>), mut banners: ResMut<Banners>) {
     let Some(now) = seen.player.own.standing.filter(|_| !seen.is_over()) else { return };
     let step = (now.round, now.objective, now.is_key_due);
-    if told.replace(step) != Some(step) {
+    if banners.told.replace(step) != Some(step) {
         banners.waiting.push_back((task(&stage, &now), palette::GOAL));
     }
     let was_peak = seen.before.standing.is_some_and(|it| it.pressure == Pressure::Peak);

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use ravelin_shared::protocol::post::{Notice, tidy_chat};
 
 use super::widgets::{fade_to, label, lay_out, panel, shown, tinted, write};
-use crate::link::{Seen, Step};
+use crate::link::{Begin, Seen, Step};
 use crate::palette;
 use crate::player::ChatLine;
 
@@ -16,7 +16,7 @@ const SIZE: f32 = 14.0;
 const WIDTH: f32 = 350.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw)
+    app.add_systems(Begin, draw)
         .add_systems(Update, ((add_lines, fade).chain(), write_draft).in_set(Step::Show));
 }
 

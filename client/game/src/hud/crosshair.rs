@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::prelude::*;
 
 use super::widgets::{centre, shown};
-use crate::link::{Seen, Step};
+use crate::link::{Begin, Seen, Step};
 use crate::palette;
 
 /// How long the marker shows, in seconds.
@@ -13,8 +13,7 @@ const HIT: f32 = 0.15;
 const KILL: f32 = 0.35;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw)
-        .add_systems(Update, (hide_in_death, mark_hits).in_set(Step::Show));
+    app.add_systems(Begin, draw).add_systems(Update, (hide_in_death, mark_hits).in_set(Step::Show));
 }
 
 #[derive(Component)]

@@ -3,12 +3,11 @@
 use bevy::prelude::*;
 
 use super::widgets::{fill, fill_to, label, lay_out, overlay, shown, track, write};
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw)
-        .add_systems(Update, (count_down, show_revival).in_set(Step::Show));
+    app.add_systems(Begin, draw).add_systems(Update, (count_down, show_revival).in_set(Step::Show));
 }
 
 #[derive(Component)]

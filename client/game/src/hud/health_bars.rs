@@ -6,7 +6,7 @@ use ravelin_shared::pose::Stance;
 
 use super::widgets::{fill, shown};
 use crate::convert::{ToBevy, ToRules};
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
 use crate::player::Eye;
 
@@ -22,7 +22,7 @@ const FURTHER: f32 = 12.0;
 const STEEPEST: f32 = 0.3;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw).add_systems(Update, hang_bars.in_set(Step::Show));
+    app.add_systems(Begin, draw).add_systems(Update, hang_bars.in_set(Step::Show));
 }
 
 #[derive(Component)]

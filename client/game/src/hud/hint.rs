@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy::window::CursorOptions;
 
 use super::widgets::{label, panel, shown};
+use crate::link::Begin;
 use crate::palette;
 
 pub const CONTROLS: &str = "\
@@ -18,7 +19,7 @@ F3 in solo play: what the AI is up to";
 const LINGER: f32 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw).add_systems(Update, show);
+    app.add_systems(Begin, draw).add_systems(Update, show);
 }
 
 #[derive(Component, Default)]

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use ravelin_shared::angle::Yaw;
 
 use super::widgets::{centre, overlay, shown};
-use crate::link::{Seen, Step};
+use crate::link::{Begin, MatchApp, Seen, Step};
 use crate::loading::Rehearsal;
 use crate::palette;
 use crate::player::Look;
@@ -18,8 +18,8 @@ const GRIEVOUS: f32 = 25.0;
 const RADIUS: f32 = 110.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Wound>()
-        .add_systems(Startup, draw)
+    app.init_match_resource::<Wound>()
+        .add_systems(Begin, draw)
         .add_systems(Update, (feel, (flash, point)).chain().in_set(Step::Show));
 }
 

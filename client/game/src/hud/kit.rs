@@ -5,12 +5,12 @@ use ravelin_shared::content::Role;
 use ravelin_shared::ids::ItemId;
 
 use super::widgets::{label, lay_out, panel, write};
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
 use crate::player::numbered;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw)
+    app.add_systems(Begin, draw)
         .add_systems(Update, (write_slots, write_ammunition).in_set(Step::Show));
 }
 

@@ -11,7 +11,7 @@ use ravelin_shared::protocol::post::Notice;
 use super::edge;
 use super::widgets::{centre, plate, shown, write};
 use crate::convert::ToBevy;
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, MatchApp, Seen, Stage, Step};
 use crate::palette;
 use crate::player::Eye;
 
@@ -30,8 +30,8 @@ const SIZE: f32 = 14.0;
 const WIDTH: f32 = 400.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Pings>()
-        .add_systems(Startup, draw)
+    app.init_match_resource::<Pings>()
+        .add_systems(Begin, draw)
         .add_systems(Update, (hear_pings, gather.pipe(place)).chain().in_set(Step::Show));
 }
 

@@ -6,14 +6,14 @@ use ravelin_shared::kit::Deed;
 use ravelin_shared::protocol::snapshot::Offer;
 
 use super::widgets::{fill, fill_to, label, overlay, shown, track, write};
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
 
 /// In seconds.
 const LINGER: f32 = 2.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw)
+    app.add_systems(Begin, draw)
         .add_systems(Update, (write_offer, fill_revival, write_news).in_set(Step::Show));
 }
 

@@ -5,7 +5,7 @@ use ravelin_shared::ids::ItemId;
 use ravelin_shared::standing::Standing;
 
 use super::widgets::{clock, fill, fill_to, label, panel, shown, strip, track, write};
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
 
 /// How long the keep's bar flashes once it drops, in seconds, and how many times.
@@ -13,7 +13,7 @@ const ALARM: f32 = 1.5;
 const BEATS: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw)
+    app.add_systems(Begin, draw)
         .add_systems(Update, (show, write_words, fill_bars, raise_alarm).in_set(Step::Show));
 }
 

@@ -6,7 +6,7 @@ use ravelin_shared::protocol::snapshot::Score;
 use ravelin_shared::standing::Outcome;
 
 use super::widgets::{clock, label, lay_out, overlay, panel, shown, tinted, write};
-use crate::link::{Outbox, Seen, Step};
+use crate::link::{Begin, Outbox, Seen, Step};
 use crate::palette;
 
 /// Between requests for the scores, in seconds.
@@ -17,7 +17,7 @@ const COLUMNS: [(&str, f32); 6] =
 const NAME: usize = 1;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw).add_systems(
+    app.add_systems(Begin, draw).add_systems(
         Update,
         (open.in_set(Step::Control), (fill_table, write_results).in_set(Step::Show)),
     );

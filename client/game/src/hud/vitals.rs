@@ -3,12 +3,11 @@
 use bevy::prelude::*;
 
 use super::widgets::{fill, fill_to, label, panel, track, write};
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, draw)
-        .add_systems(Update, (fill_bars, write_numbers).in_set(Step::Show));
+    app.add_systems(Begin, draw).add_systems(Update, (fill_bars, write_numbers).in_set(Step::Show));
 }
 
 #[derive(Component, Clone, Copy)]

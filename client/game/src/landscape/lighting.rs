@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use ravelin_shared::day::{DUSK, time_of_day};
 
 use crate::convert::ToRules;
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette::{self, Hues};
 use crate::player::Eye;
-use crate::quality::Quality;
+use crate::settings::Settings;
 
 /// The sun and the moon take the same path. A match starts with the sun behind and to the left of
 /// a player who has just appeared, so that faces are lit.
@@ -33,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Lighting::at(0.0))
         .configure_sets(Update, order.chain().in_set(Step::Show))
         .add_observer(add_haze)
-        .add_systems(Startup, raise_sun)
+        .add_systems(Begin, raise_sun)
         .add_systems(
             Update,
             ((tell_time, enter_dark).chain().in_set(Lights::Time), shine.in_set(Lights::Shine)),
@@ -102,7 +102,8 @@ fn add_haze(added: On<Add, Eye>, mut commands: Commands) {
     commands.entity(added.entity).insert(DistanceFog::default());
 }
 
-fn raise_sun(mut commands: Commands, quality: Res<Quality>) {
+fn raise_sun(mut commands: Commands, settings: Res<Settings>) {
+    let quality = settings.quality;
     commands.spawn((
         DirectionalLight {
             illuminance: ILLUMINANCE,

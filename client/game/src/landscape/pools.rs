@@ -10,7 +10,7 @@ use ravelin_shared::level::Liquid;
 
 use super::{Lighting, Lights};
 use crate::convert::{ToBevy, ToRules};
-use crate::link::{Stage, Step};
+use crate::link::{Begin, Stage, Step};
 use crate::loading::Rehearsal;
 use crate::palette;
 use crate::player::Eye;
@@ -23,7 +23,7 @@ const DRIFT: f32 = 0.25;
 const RINGS: u32 = 12;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, fill)
+    app.add_systems(Begin, fill)
         .add_systems(Update, (drift.in_set(Step::Place), submerge.in_set(Lights::Pools)));
 }
 

@@ -9,6 +9,7 @@ use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 
 use super::{Lighting, Lights};
+use crate::link::Begin;
 use crate::player::Eye;
 
 /// In metres. Inside the camera's far plane.
@@ -23,7 +24,7 @@ const DISC: Vec4 = Vec4::W;
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "sky.wgsl");
     app.add_plugins(MaterialPlugin::<Painted>::default())
-        .add_systems(Startup, raise_dome)
+        .add_systems(Begin, raise_dome)
         .add_systems(Update, (centre_dome, paint).in_set(Lights::Shine));
 }
 

@@ -1,12 +1,35 @@
-//! Once a frame, hands the controls to the session and takes back the world to draw.
+//! The match: how it begins and ends, and the exchange with its server once a frame.
+//!
+//! The app starts with no match, and may play many, on other levels and with other content.
+//! [`Stage`] and [`Seen`] exist only during one.
+//!
+//! | To | Write |
+//! | --- | --- |
+//! | Spawn something for a match | `add_systems(Begin, ..)`, or `OnEnter(Phase::Shaders)` if it needs models |
+//! | Keep a resource for a match | `init_match_resource::<R>()`. Its `FromWorld` may read [`Stage`] |
+//! | Drop one that a system inserts | `clear_after_match::<R>()` |
+//! | Run each frame of a match | `.in_set(Step::..)` in `Update`, and `.run_if(in_match)` anywhere else |
+//! | Outlive a match | The [`Lasting`] component |
+//!
+//! When a match ends, every tree of entities whose root has a `Transform`, a `Node` or a sound goes,
+//! unless that root is [`Lasting`]. A `Local` stays, so keep nothing about one match in it.
+//!
+//! A match needs no server: after [`begin`], [`Seen`] stays as it was given until a system writes to
+//! it. Until `Phase::Playing` it may be such a stand-in, with the player nowhere in particular.
 
+mod joining;
 mod keeper;
+mod lifecycle;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
-pub use keeper::{Intent, Keeper};
+pub use joining::{Joining, Venue};
+pub use keeper::Intent;
+use keeper::Keeper;
+pub use lifecycle::{Begin, Lasting, MatchApp, begin, in_match};
 use ravelin_client::{Player, Session, Sighting};
+use ravelin_server::Running;
 use ravelin_shared::content::{Character, Content, MatchPlan, Objective};
 use ravelin_shared::ids::ItemId;
 use ravelin_shared::kit::Deed;
@@ -18,7 +41,16 @@ use ravelin_shared::time::Moment;
 
 use crate::failure::stop_on_error;
 
-/// The parts of a frame, in order.
+pub(super) fn plugin(app: &mut App) {
+    let steps = (Step::Control, Step::Exchange, Step::Place, Step::Show);
+    app.add_plugins((lifecycle::plugin, joining::plugin))
+        .init_match_resource::<Wanted>()
+        .init_match_resource::<Outbox>()
+        .configure_sets(Update, steps.chain().run_if(in_match))
+        .add_systems(Update, exchange.pipe(stop_on_error).in_set(Step::Exchange));
+}
+
+/// The parts of a frame, in order. They run only during a match.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     Control,
@@ -72,29 +104,28 @@ pub struct Wanted(pub Intent);
 #[derive(Resource, Default)]
 pub struct Outbox(pub Vec<Petition>);
 
-pub fn install(app: &mut App, mut keeper: Keeper) -> anyhow::Result<()> {
-    let (stage, seen) = keeper.frame(Intent::default(), |session| {
-        let stage = Stage { content: session.content().clone(), level: session.level().clone() };
-        (stage, Seen::of(session, None))
-    })?;
-    // A session may run the task pool's jobs while it is locked. Keeping its one system on the
-    // main thread means that it is never handed the job that waits for that lock.
-    app.insert_non_send(keeper)
-        .insert_resource(stage)
-        .insert_resource(seen)
-        .init_resource::<Wanted>()
-        .init_resource::<Outbox>()
-        .configure_sets(Update, (Step::Control, Step::Exchange, Step::Place, Step::Show).chain())
-        .add_systems(Update, exchange.pipe(stop_on_error).in_set(Step::Exchange));
-    Ok(())
+/// A session may run the task pool's jobs while it is locked. Keeping this on the main thread means
+/// that it is never handed the job that waits for that lock.
+struct Connection {
+    keeper: Keeper,
+    /// In solo play.
+    server: Option<Running>,
+}
+
+fn hang_up(world: &mut World) {
+    if let Some(connection) = world.remove_non_send::<Connection>() {
+        // It waits for threads to stop.
+        std::thread::spawn(move || drop(connection));
+    }
 }
 
 fn exchange(
-    mut keeper: NonSendMut<Keeper>,
+    connection: Option<NonSendMut<Connection>>,
     (wanted, mut outbox): (Res<Wanted>, ResMut<Outbox>),
     mut seen: ResMut<Seen>,
 ) -> anyhow::Result<()> {
-    *seen = keeper.frame(wanted.0, |session| {
+    let Some(mut connection) = connection else { return Ok(()) };
+    *seen = connection.keeper.frame(wanted.0, |session| {
         let mut next = Seen::of(session, Some(&seen));
         for petition in outbox.0.drain(..) {
             if !session.send(&petition) && petition != Petition::Scores {

@@ -11,7 +11,8 @@ use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::command::Buttons;
 
 use crate::convert::ToRules;
-use crate::link::{Intent, Seen, Stage, Step, Wanted};
+use crate::link::{Begin, Intent, MatchApp, Seen, Stage, Step, Wanted};
+use crate::settings::Settings;
 
 /// In radians for each count of the mouse.
 const SENSITIVITY: f32 = 0.0022;
@@ -57,8 +58,8 @@ const DIGITS: [KeyCode; 9] = {
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Look>()
-        .add_systems(Startup, face_inwards)
+    app.init_match_resource::<Look>()
+        .add_systems(Begin, face_inwards)
         .add_systems(Update, (turn, grab_cursor, read_keys).chain().in_set(Step::Control));
 }
 
@@ -89,10 +90,11 @@ fn face_inwards(stage: Res<Stage>, seen: Res<Seen>, mut look: ResMut<Look>) {
 fn turn(
     (keys, mut presses): (Res<ButtonInput<KeyCode>>, MessageReader<KeyboardInput>),
     (mouse, cursor): (Res<AccumulatedMouseMotion>, Single<&CursorOptions>),
-    time: Res<Time<Real>>,
+    (time, settings): (Res<Time<Real>>, Res<Settings>),
     mut look: ResMut<Look>,
 ) {
-    let mut turn = if cursor.visible { Vec2::ZERO } else { -mouse.delta * SENSITIVITY };
+    let mut turn =
+        if cursor.visible { Vec2::ZERO } else { -mouse.delta * SENSITIVITY * settings.sensitivity };
     let presses = presses.read().filter(|it| it.state.is_pressed() && !it.repeat);
     // Those that went to the chat line are no longer among the keys.
     let presses: Vec<_> = presses.filter(|it| keys.just_pressed(it.key_code)).collect();

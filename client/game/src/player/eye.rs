@@ -6,11 +6,9 @@ use bevy::prelude::*;
 
 use super::{Heading, Look};
 use crate::convert::ToBevy;
-use crate::link::{Seen, Stage, Step};
-use crate::quality::Quality;
+use crate::link::{Begin, Seen, Stage, Step};
+use crate::settings::Settings;
 
-/// From top to bottom, in degrees.
-const FIELD_OF_VIEW: f32 = 65.0;
 /// How quickly the eyes catch up with a step or a crouch, and how quickly they fall in death.
 const SETTLE_RATE: f32 = 16.0;
 const FALL_RATE: f32 = 5.0;
@@ -20,7 +18,7 @@ const FALLEN: (f32, f32) = (0.35, 0.5);
 const SEATED: f32 = 0.94;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, open_eyes).add_systems(Update, follow_player.in_set(Step::Place));
+    app.add_systems(Begin, open_eyes).add_systems(Update, follow_player.in_set(Step::Place));
 }
 
 #[derive(Component, Default)]
@@ -34,13 +32,13 @@ pub struct Eye {
     fallen: f32,
 }
 
-fn open_eyes(mut commands: Commands, quality: Res<Quality>) {
-    let fov = FIELD_OF_VIEW.to_radians();
+fn open_eyes(mut commands: Commands, settings: Res<Settings>) {
+    let fov = settings.field_of_view.to_radians();
     commands.spawn((
         Eye::default(),
         Camera3d::default(),
         Projection::from(PerspectiveProjection { fov, near: 0.02, far: 2000.0, ..default() }),
-        quality.antialiasing(),
+        settings.quality.antialiasing(),
         // The art is painted in the colours that it should have on screen.
         (Tonemapping::None, DebandDither::Disabled),
         // The sun is the only light.

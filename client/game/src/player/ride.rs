@@ -5,14 +5,14 @@ use std::f32::consts::{PI, TAU};
 use bevy::prelude::*;
 
 use super::Look;
-use crate::link::{Seen, Step};
+use crate::link::{MatchApp, Seen, Step, in_match};
 
 /// A vehicle turns once a tick, and frames may come faster. This evens it out.
 const FOLLOW_RATE: f32 = 40.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Heading>()
-        .add_systems(Update, steer.after(Step::Exchange).before(Step::Place));
+    app.init_match_resource::<Heading>()
+        .add_systems(Update, steer.after(Step::Exchange).before(Step::Place).run_if(in_match));
 }
 
 /// Of the vehicle that the player drives.

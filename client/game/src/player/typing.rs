@@ -4,11 +4,13 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 use ravelin_shared::protocol::post::{MAX_CHAT_CHARS, Petition, tidy_chat};
 
-use crate::link::{Outbox, Step};
+use crate::link::{MatchApp, Outbox, Step};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<ChatLine>()
-        .add_systems(Update, (compose, take_keys).chain().before(Step::Control));
+    app.init_match_resource::<ChatLine>().add_systems(
+        Update,
+        (compose, take_keys).chain().before(Step::Control).run_if(resource_exists::<Outbox>),
+    );
 }
 
 #[derive(Resource, Default)]
@@ -107,7 +109,10 @@ mod tests {
     /// What is sent, and the keys that the game sees, when these all come in one frame.
     fn frame(presses: &[KeyboardInput]) -> (Vec<Petition>, Vec<KeyCode>) {
         let mut app = App::new();
-        app.add_plugins((InputPlugin, plugin)).add_message::<Ime>().init_resource::<Outbox>();
+        app.add_plugins((InputPlugin, plugin))
+            .add_message::<Ime>()
+            .init_resource::<Outbox>()
+            .init_resource::<ChatLine>();
         app.world_mut().spawn(Window::default());
         app.world_mut().write_message_batch(presses.to_vec());
         app.update();
