@@ -71,8 +71,7 @@ fn lower_curtain(mut commands: Commands) {
 }
 
 fn rehearse_models(mut commands: Commands, stage: Res<Stage>, models: Models) {
-    let bodies = stage.content.characters.iter().map(|kind| &kind.body.model);
-    for model in bodies.chain(stage.content.bullets.iter().map(|bullet| &bullet.model)) {
+    for model in stage.content.bullets.iter().map(|bullet| &bullet.model) {
         commands.spawn((Rehearsal, models.scene(model)));
     }
 }

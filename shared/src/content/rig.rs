@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Affine3A, Quat, Vec3, Vec4, Vec4Swizzles};
+use gltf::Scene;
 use gltf::animation::Interpolation;
 use gltf::animation::util::ReadOutputs;
 
@@ -12,19 +13,38 @@ const TRANSLATION: usize = 0;
 const ROTATION: usize = 1;
 const SCALE: usize = 2;
 
-pub(super) struct Rig {
+/// A model's nodes, by their index in its file, and the clips that move them.
+pub struct Rig {
     pub bones: BTreeMap<String, usize>,
     pub clips: BTreeMap<String, Animation>,
+    /// The nodes of its scene.
+    pub shown: Vec<usize>,
     parents: Vec<Option<usize>>,
     /// Each node's translation, rotation and scale when no clip moves it.
     rest: Vec<[Vec4; 3]>,
 }
 
+/// The default moves nothing.
 #[derive(Default)]
-pub(super) struct Animation {
+pub struct Animation {
     pub seconds: f32,
     /// By node and property.
-    curves: BTreeMap<(usize, usize), Curve>,
+    curves: Vec<[Option<Curve>; 3]>,
+}
+
+/// Where a node is, seen from its parent.
+#[derive(Clone, Copy)]
+pub struct Bearing {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Bearing {
+    #[inline]
+    pub fn affine(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
 }
 
 struct Curve {
@@ -34,7 +54,9 @@ struct Curve {
 }
 
 impl Rig {
-    pub fn new(model: &Model) -> Rig {
+    /// The error finishes a sentence that begins with the file's name.
+    pub fn parse(bytes: &[u8]) -> Result<Rig, String> {
+        let model = &Model::parse(bytes)?;
         let named = model.0.nodes().filter_map(|node| Some((node.name()?.into(), node.index())));
         let rest = model.0.nodes().map(|node| {
             let (translation, rotation, scale) = node.transform().decomposed();
@@ -44,24 +66,40 @@ impl Rig {
             .0
             .animations()
             .filter_map(|clip| Some((clip.name()?.into(), Animation::read(model, &clip))));
-        Rig {
+        let (parents, scene) = (model.parents(), model.0.default_scene());
+        let scene = scene.or_else(|| model.0.scenes().next());
+        let roots: Vec<_> = scene.iter().flat_map(Scene::nodes).map(|it| it.index()).collect();
+        let is_shown = |node: &usize| lineage(&parents, *node).any(|it| roots.contains(&it));
+        Ok(Rig {
             bones: named.collect(),
             clips: clips.collect(),
-            parents: model.parents(),
+            shown: (0..parents.len()).filter(is_shown).collect(),
+            parents,
             rest: rest.collect(),
+        })
+    }
+
+    /// A node and its ancestors, nearest first.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        lineage(&self.parents, node)
+    }
+
+    #[inline]
+    pub fn bearing_at(&self, node: usize, clip: &Animation, seconds: f32) -> Bearing {
+        let mut values = self.rest[node];
+        for (property, curve) in clip.curves.get(node).into_iter().flatten().enumerate() {
+            if let Some(curve) = curve {
+                values[property] = curve.at(seconds, property == ROTATION);
+            }
         }
+        let rotation = Quat::from_vec4(values[ROTATION]).normalize();
+        Bearing { translation: values[TRANSLATION].xyz(), rotation, scale: values[SCALE].xyz() }
     }
 
     /// The bone's transform in the model's space, `seconds` into the clip.
     pub fn bone_at(&self, bone: usize, clip: &Animation, seconds: f32) -> Affine3A {
-        lineage(&self.parents, bone).fold(Affine3A::IDENTITY, |below, node| {
-            let value = |property| match clip.curves.get(&(node, property)) {
-                Some(curve) => curve.at(seconds, property == ROTATION),
-                None => self.rest[node][property],
-            };
-            let rotation = Quat::from_vec4(value(ROTATION)).normalize();
-            let (scale, translation) = (value(SCALE).xyz(), value(TRANSLATION).xyz());
-            Affine3A::from_scale_rotation_translation(scale, rotation, translation) * below
+        self.lineage(bone).fold(Affine3A::IDENTITY, |below, node| {
+            self.bearing_at(node, clip, seconds).affine() * below
         })
     }
 }
@@ -69,6 +107,7 @@ impl Rig {
 impl Animation {
     fn read(model: &Model, clip: &gltf::Animation) -> Animation {
         let mut animation = Animation::default();
+        animation.curves.resize_with(model.0.nodes().len(), Default::default);
         for channel in clip.channels() {
             let reader = channel.reader(model.buffers());
             let times: Vec<f32> = reader.read_inputs().into_iter().flatten().collect();
@@ -86,8 +125,8 @@ impl Animation {
                 && values.len() == times.len() * values_per_key
             {
                 animation.seconds = animation.seconds.max(*end);
-                let target = (channel.target().node().index(), property);
-                animation.curves.insert(target, Curve { times, values, interpolation });
+                let curves = &mut animation.curves[channel.target().node().index()];
+                curves[property] = Some(Curve { times, values, interpolation });
             }
         }
         animation

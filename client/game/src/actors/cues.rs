@@ -1,20 +1,17 @@
 //! Chooses the clip, and the time in it, for each half of a character's body.
 
+use glam::Vec3Swizzles;
 use ravelin_client::Sighting;
 use ravelin_shared::content::{Character, Clip, ClipEvent};
 use ravelin_shared::pose::{Act, Stance};
 use ravelin_shared::time::{Moment, TICK_SECONDS};
 
+use super::crowd::Cue;
+
 /// Slower than this, in m/s, is standing still.
-const STILL: f32 = 0.25;
+pub const STILL: f32 = 0.25;
 /// A blow takes over the whole body within this many seconds, or sooner if it hurts sooner.
 const WIND_UP: f32 = 0.15;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cue {
-    pub clip: Clip,
-    pub seconds: f32,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cues {
@@ -29,27 +26,37 @@ pub fn gait(kind: &Character, actor: &Sighting) -> (Clip, f32) {
     let clips = &kind.body.clips;
     let velocity = actor.velocity.with_y(0.0);
     let speed = velocity.length() / kind.scale;
-    let misfit = |clip: &Clip| (speed / clips[clip].speed).ln().abs();
     let clip = match actor.stance {
         Stance::Swimming => Some(Clip::Swim),
         Stance::Seated => Some(Clip::Sit),
         Stance::Airborne => Some(Clip::Jump),
         Stance::Crouched => Some(Clip::Crouch),
-        Stance::Standing if velocity.length() > STILL => [Clip::Walk, Clip::Run]
-            .into_iter()
-            .filter(|clip| clips.contains_key(clip))
-            .min_by(|a, b| misfit(a).total_cmp(&misfit(b))),
+        Stance::Standing if velocity.length() > STILL => {
+            match (clips.get(&Clip::Walk), clips.get(&Clip::Run)) {
+                // Whichever needs its pace changed by the smaller ratio.
+                (Some(walk), Some(run)) if speed * speed > walk.speed * run.speed => {
+                    Some(Clip::Run)
+                }
+                (Some(_), _) => Some(Clip::Walk),
+                (None, _) => Some(Clip::Run),
+            }
+        }
         Stance::Standing | Stance::Dead => None,
     };
     let clip = clip.filter(|clip| clips.contains_key(clip)).unwrap_or(Clip::Idle);
 
-    let is_backing = (actor.yaw.rotation().inverse() * velocity).z > 0.3 * velocity.length();
-    let pace = match clips[&clip].speed {
+    let used = &clips[&clip];
+    let pace = match used.speed {
         0.0 => 1.0,
-        matched if is_backing => -speed / matched,
+        matched if is_backing(actor) => -speed / matched,
         matched => speed / matched,
     };
-    (clip, pace / clips[&clip].seconds.max(TICK_SECONDS))
+    (clip, pace / used.seconds.max(TICK_SECONDS))
+}
+
+pub fn is_backing(actor: &Sighting) -> bool {
+    let velocity = actor.velocity.xz();
+    velocity.dot(actor.yaw.forward()) < -0.3 * velocity.length()
 }
 
 /// `phase` is how far it is through its `gait`, from 0 to 1.
@@ -85,7 +92,7 @@ pub fn cues(kind: &Character, actor: &Sighting, now: Moment, (gait, phase): (Cli
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use glam::Vec3;
     use ravelin_shared::content::Content;
     use ravelin_shared::ids::{ActorId, Kind};
@@ -95,7 +102,7 @@ mod tests {
 
     use super::*;
 
-    fn moving(content: &Content, forwards: f32) -> Sighting {
+    pub fn moving(content: &Content, forwards: f32) -> Sighting {
         Sighting {
             slot: Slot(0),
             id: ActorId::new(0, 0),

@@ -1,17 +1,17 @@
-//! Stands each character where it is seen, and eases it into and out of view.
+//! Stands each character where it is seen, eases it into and out of view, and hides it when it is
+//! off screen.
 
 use bevy::camera::primitives::Sphere;
 use bevy::prelude::*;
-use ravelin_shared::content::Body;
 use ravelin_shared::ids::CharacterId;
 use ravelin_shared::pose::Act;
 use ravelin_shared::time::TICK_SECONDS;
 
-use super::Actor;
-use super::outfits::Rig;
+use super::crowd::Puppet;
 use super::presence::Presence;
+use super::{Actor, Posing};
 use crate::convert::ToBevy;
-use crate::link::{Seen, Stage, Step};
+use crate::link::{Seen, Stage};
 use crate::player::Eye;
 
 const TURN_RATE: f32 = 18.0;
@@ -21,7 +21,7 @@ const SINKING: f32 = 0.8;
 const REACH: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (stand, cull).chain().in_set(Step::Show));
+    app.add_systems(Update, stand.in_set(Posing));
 }
 
 /// Hidden while it is off screen, and then it is not animated either.
@@ -31,40 +31,37 @@ pub struct Figure {
     pub kind: CharacterId,
 }
 
-fn stand(
+pub fn stand(
     (stage, seen, time): (Res<Stage>, Res<Seen>, Res<Time<Real>>),
-    mut figures: Query<(&Actor, &Figure, &Presence, &mut Transform)>,
-) {
-    let (seconds, corpse_time) = (time.delta_secs(), stage.content.rules.corpse_time.seconds());
-    for (actor, figure, presence, mut transform) in &mut figures {
-        let kind = &stage.content[figure.kind];
-        let facing = (actor.yaw.rotation() * Body::MODEL_TO_CHARACTER).to_bevy();
-        if presence.is_new() {
-            transform.rotation = facing;
-        }
-        transform.rotation.smooth_nudge(&facing, TURN_RATE, seconds);
-        let size = presence.size(actor.position.to_bevy(), &seen, kind.seen_from);
-        transform.scale = Vec3::splat(kind.scale * size);
-
-        let sinks = kind.ai.is_some() && !kind.is_structure();
-        let death = actor.action.filter(|action| action.act == Act::Die && sinks);
-        let dead_for = death.map_or(0.0, |death| seen.moment.since(death.started) * TICK_SECONDS);
-        let sunk = ((dead_for - (corpse_time - SINKING).max(0.0)) / SINKING).clamp(0.0, 1.0);
-        transform.translation = actor.position.to_bevy() - Vec3::Y * kind.radius * 1.5 * sunk;
-    }
-}
-
-pub fn cull(
-    stage: Res<Stage>,
-    eye: Single<(&Projection, &Transform), With<Eye>>,
-    mut figures: Query<(&Figure, &Transform, &mut Visibility), With<Rig>>,
+    eye: Single<(&Projection, &Transform), (With<Eye>, Without<Figure>)>,
+    mut figures: Query<(&Actor, &Figure, &Presence, &mut Transform, &mut Visibility)>,
 ) {
     // The camera's own frustum is still that of the frame before.
     let frustum = eye.0.compute_frustum(&GlobalTransform::from(*eye.1));
-    for (figure, transform, mut visibility) in &mut figures {
-        let radius = stage.content[figure.kind].height * REACH;
-        let shows = frustum
-            .intersects_sphere(&Sphere { center: transform.translation.into(), radius }, false);
-        visibility.set_if_neq(if shows { Visibility::Inherited } else { Visibility::Hidden });
+    let turn = 1.0 - (-TURN_RATE * time.delta_secs()).exp();
+    let sinks_from = (stage.content.rules.corpse_time.seconds() - SINKING).max(0.0);
+    for (actor, figure, presence, mut transform, mut visibility) in &mut figures {
+        let (kind, feet) = (&stage.content[figure.kind], actor.position.to_bevy());
+        let reach = Sphere { center: feet.into(), radius: kind.height.max(kind.radius) * REACH };
+        let mut place = Puppet::stand(kind, feet, actor.yaw.radians());
+        if !frustum.intersects_sphere(&reach, false) {
+            visibility.set_if_neq(Visibility::Hidden);
+            // Nothing draws it, but a shot or a sound may come from it.
+            transform.set_if_neq(place);
+            continue;
+        }
+        let was_shown = !visibility.set_if_neq(Visibility::Inherited);
+        if was_shown && transform.rotation.dot(place.rotation).abs() < 1.0 - 1e-6 {
+            place.rotation = transform.rotation.lerp(place.rotation, turn);
+        }
+        place.scale *= presence.size(feet, &seen, kind.seen_from);
+
+        let sinks = kind.ai.is_some() && !kind.is_structure();
+        if let Some(death) = actor.action.filter(|action| action.act == Act::Die && sinks) {
+            let dead_for = seen.moment.since(death.started) * TICK_SECONDS;
+            let sunk = ((dead_for - sinks_from) / SINKING).clamp(0.0, 1.0);
+            place.translation.y -= kind.radius * 1.5 * sunk;
+        }
+        transform.set_if_neq(place);
     }
 }

@@ -2,6 +2,7 @@
 
 mod animation;
 mod bullets;
+pub mod crowd;
 mod cues;
 mod figures;
 mod fireballs;
@@ -9,30 +10,31 @@ mod fixtures;
 mod flashes;
 mod gunfire;
 mod items;
-mod outfits;
+pub mod own;
 mod presence;
 
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use ravelin_client::Sighting;
-use ravelin_shared::ids::{ActorId, Kind};
+use ravelin_shared::ids::Kind;
 
-use crate::link::{Seen, Step};
+use crate::link::{Seen, Stage, Step};
 use crate::loading::has_models;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         animation::plugin,
         bullets::plugin,
+        crowd::plugin,
         figures::plugin,
         fireballs::plugin,
         fixtures::plugin,
         flashes::plugin,
         gunfire::plugin,
         items::plugin,
-        outfits::plugin,
+        own::plugin,
         presence::plugin,
     ))
+    .configure_sets(Update, Posing.in_set(Step::Show))
     .add_systems(
         Update,
         (call_roll, spawn_models)
@@ -43,27 +45,41 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
+/// The part of `Step::Show` that places and poses figures. Look for their sockets after it.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Posing;
+
 #[derive(Component, Deref)]
 #[require(Transform)]
-struct Actor(Sighting);
+pub struct Actor(Sighting);
 
 fn call_roll(
     mut commands: Commands,
-    seen: Res<Seen>,
+    (stage, seen): (Res<Stage>, Res<Seen>),
     mut actors: Query<(Entity, &mut Actor)>,
-    mut unclaimed: Local<HashMap<(u16, ActorId), Sighting>>,
+    mut unclaimed: Local<Vec<Option<u32>>>,
 ) {
-    let key = |sighting: &Sighting| (sighting.slot.0, sighting.id);
-    unclaimed.extend(seen.actors.iter().map(|sighting| (key(sighting), *sighting)));
+    // By slot, its place among those seen.
+    let slots = seen.actors.iter().map(|sighting| sighting.slot.index() + 1).max();
+    unclaimed.resize(slots.unwrap_or(0), None);
+    for (sighting, place) in seen.actors.iter().zip(0..) {
+        unclaimed[sighting.slot.index()] = Some(place);
+    }
+    let at = |place: u32| seen.actors[place as usize];
     for (entity, mut actor) in &mut actors {
-        match unclaimed.remove(&key(&actor)) {
-            Some(sighting) => actor.0 = sighting,
+        let slot = unclaimed.get_mut(actor.slot.index());
+        match slot.and_then(|slot| slot.take_if(|place| at(*place).id == actor.id)) {
+            Some(place) => actor.0 = at(place),
             None => commands.entity(entity).despawn(),
         }
     }
-    for (_, sighting) in unclaimed.drain() {
+    for sighting in unclaimed.drain(..).flatten().map(at) {
         match sighting.kind {
-            Kind::Character(kind) => commands.spawn((Actor(sighting), figures::Figure { kind })),
+            Kind::Character(kind) => commands.spawn((
+                Actor(sighting),
+                figures::Figure { kind },
+                crowd::Puppet::new(kind, &stage),
+            )),
             Kind::Bullet(kind) => commands.spawn((Actor(sighting), bullets::Missile(kind))),
             Kind::Pickup(item) | Kind::Loose(item) => {
                 commands.spawn((Actor(sighting), items::Lying(item)))
@@ -74,7 +90,7 @@ fn call_roll(
     }
 }
 
-/// Bevy would do this after `Update`, and a newcomer would miss a frame's posing and dressing.
+/// Bevy would do this after `Update`, and a newcomer would miss a frame.
 fn spawn_models(world: &mut World) {
     world.run_schedule(SpawnScene);
 }

@@ -19,10 +19,6 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Presence(f32);
 
 impl Presence {
-    pub fn is_new(&self) -> bool {
-        self.0 == 0.0
-    }
-
     /// As a share of its full size.
     pub fn size(&self, position: Vec3, seen: &Seen, seen_from: f32) -> f32 {
         let distance = position.xz().distance(seen.player.position.to_bevy().xz());

@@ -1,0 +1,178 @@
+//! Triangles bound to joints, with coarser versions of them for the distance.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues as Values};
+use bevy::prelude::Mesh;
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use meshopt::{SimplifyOptions, VertexDataAdapter};
+
+use super::material::{GLOW, JOINTS, WEIGHTS};
+use super::skeleton::{Rows, carry};
+
+/// How far each level of detail may stray from the model, as a share of the body's height.
+pub const ERRORS: [f32; 4] = [0.0, 0.008, 0.02, 0.045];
+pub const LEVELS: usize = ERRORS.len();
+/// What a change of 1 in each counts for, beside straying by the body's height.
+const NORMAL_WEIGHT: f32 = 0.1;
+const COLOUR_WEIGHT: f32 = 0.7;
+const MOTION_WEIGHT: f32 = 1.0;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Vertex {
+    pub position: [f32; 3],
+    pub normal: [f32; 3],
+    pub tangent: [f32; 4],
+    pub uv: [f32; 2],
+    pub colour: [f32; 4],
+    /// The light that it gives off.
+    pub glow: [f32; 3],
+    pub joints: [u16; 4],
+    pub weights: [f32; 4],
+}
+
+impl Vertex {
+    /// Moves it, and binds it to one joint alone.
+    pub fn rebind(&mut self, by: Affine3A, joint: u16) {
+        let normal = by.matrix3.inverse().transpose() * Vec3A::from(self.normal);
+        let tangent = by.transform_vector3(Vec3::from_slice(&self.tangent));
+        self.position = by.transform_point3(self.position.into()).into();
+        self.normal = normal.normalize_or_zero().into();
+        self.tangent = tangent.normalize_or_zero().extend(self.tangent[3]).into();
+        (self.joints, self.weights) = ([joint; 4], Vec4::X.into());
+    }
+
+    /// Where it is in a frame of joint matrices.
+    pub fn posed(&self, frame: &[Rows]) -> Vec3A {
+        let pulls = self.joints.iter().zip(self.weights);
+        pulls
+            .map(|(joint, weight)| {
+                carry(&frame[usize::from(*joint)], self.position.into()) * weight
+            })
+            .sum()
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Shape {
+    pub vertices: Vec<Vertex>,
+    /// The corners of each level's triangles.
+    levels: [Vec<u32>; LEVELS],
+}
+
+impl Shape {
+    /// Bound wholly to joint 0 unless it has joints. `None` if it is not made of triangles.
+    pub fn read(mesh: &Mesh) -> Option<Shape> {
+        let points = mesh.attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3()?;
+        let plain = Vertex { colour: [1.0; 4], weights: Vec4::X.into(), ..Vertex::zeroed() };
+        let mut vertices: Vec<_> =
+            points.iter().map(|&position| Vertex { position, ..plain }).collect();
+        macro_rules! copy {
+            ($attribute:ident, $format:ident, $field:ident) => {
+                if let Some(Values::$format(all)) = mesh.attribute(Mesh::$attribute) {
+                    vertices.iter_mut().zip(all).for_each(|(vertex, it)| vertex.$field = *it);
+                }
+            };
+        }
+        copy!(ATTRIBUTE_NORMAL, Float32x3, normal);
+        copy!(ATTRIBUTE_TANGENT, Float32x4, tangent);
+        copy!(ATTRIBUTE_UV_0, Float32x2, uv);
+        copy!(ATTRIBUTE_COLOR, Float32x4, colour);
+        copy!(ATTRIBUTE_JOINT_INDEX, Uint16x4, joints);
+        copy!(ATTRIBUTE_JOINT_WEIGHT, Float32x4, weights);
+
+        let count = vertices.len() as u32;
+        let listed: Vec<u32> = match mesh.indices() {
+            Some(indices) => indices.iter().map(|it| it as u32).collect(),
+            None => (0..count).collect(),
+        };
+        let triangles: Vec<[u32; 3]> = match mesh.primitive_topology() {
+            PrimitiveTopology::TriangleList => listed.as_chunks().0.to_vec(),
+            PrimitiveTopology::TriangleStrip => (listed.array_windows().zip(0..))
+                .map(|(&[a, b, c], nth)| if nth % 2 == 0 { [a, b, c] } else { [b, a, c] })
+                .collect(),
+            _ => return None,
+        };
+        let whole = triangles.into_iter().filter(|it| it.iter().all(|corner| *corner < count));
+        let mut shape = Shape { vertices, ..Shape::default() };
+        shape.levels[0] = whole.flatten().collect();
+        (!shape.levels[0].is_empty()).then_some(shape)
+    }
+
+    /// A mirror turns triangles inside out. This turns them back.
+    pub fn turn_out(&mut self) {
+        self.levels.iter_mut().for_each(|corners| corners.reverse());
+        self.vertices.iter_mut().for_each(|vertex| vertex.tangent[3] *= -1.0);
+    }
+
+    /// Makes the coarser levels, for a body that is `height` tall in the units of the vertices.
+    /// They keep the corners that it needs to bend as it does in the `frames` of joint matrices.
+    pub fn coarsen(&mut self, height: f32, frames: &[&[Rows]]) {
+        let mut weights = [[NORMAL_WEIGHT; 3], [COLOUR_WEIGHT; 3], [COLOUR_WEIGHT; 3]].concat();
+        weights.extend([COLOUR_WEIGHT; 2]);
+        weights.extend(frames.iter().flat_map(|_| [MOTION_WEIGHT / height; 3]));
+        let mut qualities = Vec::with_capacity(weights.len() * self.vertices.len());
+        for vertex in &self.vertices {
+            // The eye tells dark shades apart more finely than bright ones.
+            let shade = Vec3::from_slice(&vertex.colour).max(Vec3::ZERO).map(f32::sqrt);
+            qualities.extend([vertex.normal, shade.into(), vertex.glow].as_flattened());
+            qualities.extend(vertex.uv);
+            qualities.extend(frames.iter().flat_map(|frame| vertex.posed(frame).to_array()));
+        }
+        let bytes = bytemuck::cast_slice(&self.vertices);
+        let points = VertexDataAdapter::new(bytes, size_of::<Vertex>(), 0).expect("they are whole");
+        let options = SimplifyOptions::ErrorAbsolute
+            | SimplifyOptions::Permissive
+            | SimplifyOptions::ErrorClamped;
+        let locks = vec![false; self.vertices.len()];
+        for (level, error) in ERRORS.into_iter().enumerate().skip(1) {
+            self.levels[level] = meshopt::simplify_with_attributes_and_locks(
+                &self.levels[0],
+                &points,
+                &qualities,
+                &weights,
+                size_of_val(&weights[..]),
+                &locks,
+                0,
+                error * height,
+                options,
+                None,
+            );
+        }
+    }
+
+    pub fn append(&mut self, other: &Shape) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(&other.vertices);
+        for (corners, more) in self.levels.iter_mut().zip(&other.levels) {
+            corners.extend(more.iter().map(|corner| first + corner));
+        }
+    }
+
+    /// A level that has dwindled to nothing keeps one triangle with no area, as a mesh needs some.
+    pub fn mesh(&self, level: usize, has_tangents: bool) -> Mesh {
+        let corners = Some(&self.levels[level][..]).filter(|it| !it.is_empty()).unwrap_or(&[0; 3]);
+        let mut corners = meshopt::optimize_vertex_cache(corners, self.vertices.len());
+        let mut vertices = self.vertices.clone();
+        let count = meshopt::optimize_vertex_fetch_in_place(&mut corners, &mut vertices);
+        macro_rules! each {
+            ($field:ident) => {
+                vertices[..count].iter().map(|vertex| vertex.$field).collect::<Vec<_>>()
+            };
+        }
+        let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, each!(position))
+            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, each!(normal))
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, each!(uv))
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, each!(colour))
+            .with_inserted_attribute(GLOW, each!(glow))
+            .with_inserted_attribute(JOINTS, Values::Uint16x4(each!(joints)))
+            .with_inserted_attribute(WEIGHTS, each!(weights))
+            .with_inserted_indices(Indices::U32(corners));
+        if has_tangents {
+            mesh.insert_attribute(Mesh::ATTRIBUTE_TANGENT, each!(tangent));
+        }
+        mesh
+    }
+}
