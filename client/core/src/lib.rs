@@ -6,10 +6,12 @@
 mod clock;
 pub mod join;
 mod prediction;
+mod pulse;
 mod scene;
 mod session;
 
 pub use join::{Joiner, Seat};
 pub use prediction::{CORRECTION_DISTANCE, Player};
+pub use pulse::Pulse;
 pub use scene::{NearNews, Sighting};
 pub use session::{Counts, Input, Lost, Session};

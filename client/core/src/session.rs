@@ -23,6 +23,7 @@ use ravelin_shared::time::{Moment, TICK, Tick};
 use crate::Seat;
 use crate::clock::DrawClock;
 use crate::prediction::{CORRECTION_DISTANCE, Player, Prediction};
+use crate::pulse::{Monitor, Pulse};
 use crate::scene::{Arrival, NearNews, Scene, Sighting};
 
 /// Commands go out in pairs, which halves the packets that a server has to read.
@@ -74,6 +75,7 @@ pub struct Session {
     level: Arc<Level>,
     now: Option<Duration>,
     counts: Counts,
+    monitor: Monitor,
     deeds: VecDeque<Deed>,
     mailbox: Mailbox,
     notices: VecDeque<Notice>,
@@ -108,6 +110,7 @@ impl Session {
             level,
             now: None,
             counts: Counts::default(),
+            monitor: Monitor::default(),
             deeds: VecDeque::new(),
             mailbox: Mailbox::default(),
             notices: VecDeque::new(),
@@ -189,6 +192,7 @@ impl Session {
         let moved = game.prediction.reconcile(&header, &self.content, &self.level);
         self.counts.corrections += u64::from(moved > CORRECTION_DISTANCE);
         self.counts.snapshots += 1;
+        self.monitor.note_snapshot(header.tick, header.last_command, self.now.unwrap_or_default());
         Ok(())
     }
 
@@ -209,6 +213,8 @@ impl Session {
                 game.unsent = 0;
                 let (first, commands) = game.prediction.unacknowledged();
                 let receipt = game.ledger.receipt(game.newest);
+                let newest = first.plus(commands.len().saturating_sub(1));
+                self.monitor.note_sent(newest, self.now.unwrap_or_default());
                 self.link.send(Commands { receipt, first, commands }.encode());
             }
         }
@@ -262,6 +268,10 @@ impl Session {
     /// An actor keeps its slot while it is in view. Another may have it afterwards.
     pub fn actor_in(&self, slot: Slot) -> Option<Sighting> {
         self.game.as_ref()?.scene.get(slot)
+    }
+
+    pub fn pulse(&self) -> Pulse {
+        self.monitor.pulse(self.now.unwrap_or_default())
     }
 
     pub fn counts(&self) -> Counts {

@@ -20,13 +20,19 @@ impl Failure {
     }
 }
 
-/// Pipe a system into this to end the game when it fails.
+/// While this exists, a failed match leads back to the menu, which takes the reason from here.
+#[derive(Resource, Default)]
+pub struct Setback(pub Option<anyhow::Error>);
+
+/// Pipe a system into this to end the match when it fails, and the game too if no menu is waiting.
 pub fn stop_on_error(
     In(outcome): In<anyhow::Result<()>>,
-    failure: Res<Failure>,
+    (failure, setback): (Res<Failure>, Option<ResMut<Setback>>),
     mut exit: MessageWriter<AppExit>,
 ) {
-    if let Err(error) = outcome {
-        exit.write(failure.record(format!("{error:#}")));
+    match (outcome, setback) {
+        (Ok(()), _) => {}
+        (Err(error), Some(mut setback)) => _ = setback.0.get_or_insert(error),
+        (Err(error), None) => _ = exit.write(failure.record(format!("{error:#}"))),
     }
 }

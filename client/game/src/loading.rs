@@ -1,12 +1,12 @@
-//! Hides the world until all of it can be drawn.
+//! Hides the world until all of it can be drawn, and tells how far off that is.
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
 use bevy::render::render_resource::PipelineCache;
 use bevy::render::{MainWorld, RenderApp};
 
-use crate::hud::widgets::{label, overlay};
-use crate::link::{Begin, Lasting, MatchApp, Stage};
+use crate::hud::widgets::{layer, overlay};
+use crate::link::{Begin, Joining, Lasting, MatchApp, Stage};
 use crate::models::Models;
 use crate::palette;
 
@@ -17,13 +17,13 @@ const LEAST_WAIT: f32 = 0.75;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_state::<Phase>()
-        .init_resource::<CalmFrames>()
-        .init_match_resource::<Waited>()
-        .add_systems(OnEnter(Phase::Idle), open_blind_eye)
+        .init_match_resource::<Progress>()
+        .add_systems(OnEnter(Phase::Idle), (open_blind_eye, lower_curtain))
         .add_systems(Begin, lower_curtain)
         .add_systems(OnEnter(Phase::Shaders), rehearse_models)
+        .add_systems(Update, count_models.run_if(in_state(Phase::Models)))
         .add_systems(Update, (keep_in_view, await_shaders).run_if(in_state(Phase::Shaders)));
-    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, count_calm_frames);
+    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, count_shaders);
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -42,13 +42,28 @@ pub enum Phase {
 #[require(DespawnOnEnter<Phase> = DespawnOnEnter(Phase::Playing))]
 pub struct Rehearsal;
 
-/// Frames in a row that have had the world in them and no shader left to compile.
 #[derive(Resource, Default)]
-struct CalmFrames(u32);
+pub struct Progress {
+    /// Each from 0 to 1.
+    pub models: f32,
+    pub shaders: f32,
+    /// Shaders that were compiled before this match's.
+    older_shaders: Option<usize>,
+    /// Frames in a row that have had the world in them and no shader left to compile.
+    calm_frames: u32,
+    /// Seconds since there was both a world and, if one is due, a server.
+    waited: f32,
+}
 
-/// Seconds since the models came.
-#[derive(Resource, Default)]
-struct Waited(f32);
+#[derive(Component)]
+struct Curtain;
+
+impl Progress {
+    /// Whether everything can be drawn.
+    pub fn is_warm(&self) -> bool {
+        self.calm_frames >= CALM_FRAMES
+    }
+}
 
 pub fn has_models(phase: Res<State<Phase>>) -> bool {
     matches!(phase.get(), Phase::Shaders | Phase::Playing)
@@ -60,14 +75,11 @@ fn open_blind_eye(mut commands: Commands) {
     commands.spawn((Camera2d, camera, Msaa::Off, Lasting, DespawnOnExit(Phase::Idle)));
 }
 
-fn lower_curtain(mut commands: Commands) {
-    commands.spawn((
-        overlay(),
-        BackgroundColor(palette::CURTAIN),
-        GlobalZIndex(1),
-        DespawnOnEnter(Phase::Playing),
-        children![label("RAVELIN", 64.0), label("Loading...", 18.0)],
-    ));
+fn lower_curtain(mut commands: Commands, lowered: Query<(), With<Curtain>>) {
+    if lowered.is_empty() {
+        let (backing, lift) = (BackgroundColor(palette::CURTAIN), DespawnOnEnter(Phase::Playing));
+        commands.spawn((Curtain, Lasting, overlay(), backing, layer::CURTAIN, lift));
+    }
 }
 
 fn rehearse_models(mut commands: Commands, stage: Res<Stage>, models: Models) {
@@ -83,26 +95,47 @@ fn keep_in_view(
 ) {
     for root in &rehearsed {
         for part in children.iter_descendants(root).chain([root]) {
-            commands.entity(part).insert_if_new(NoFrustumCulling);
+            commands.entity(part).try_insert_if_new(NoFrustumCulling);
         }
     }
 }
 
-fn count_calm_frames(pipelines: Res<PipelineCache>, mut world: ResMut<MainWorld>) {
-    let is_calm = *world.resource::<State<Phase>>().get() == Phase::Shaders
-        && pipelines.waiting_pipelines().next().is_none();
-    let mut calm = world.resource_mut::<CalmFrames>();
-    calm.0 = if is_calm { calm.0 + 1 } else { 0 };
+fn count_models(
+    mut events: MessageReader<AssetEvent<Gltf>>,
+    stage: Res<Stage>,
+    mut progress: ResMut<Progress>,
+) {
+    let loaded = events.read().filter(|it| matches!(it, AssetEvent::Added { .. })).count();
+    let all = stage.content.files.iter().filter(|(path, _)| path.ends_with(".glb")).count();
+    progress.models = (progress.models + loaded as f32 / all.max(1) as f32).min(1.0);
+}
+
+fn count_shaders(pipelines: Res<PipelineCache>, mut world: ResMut<MainWorld>) {
+    let has_world = *world.resource::<State<Phase>>().get() == Phase::Shaders;
+    let Some(mut progress) = world.get_resource_mut::<Progress>() else { return };
+    let (all, waiting) = (pipelines.pipelines().count(), pipelines.waiting_pipelines().count());
+    let done = all.saturating_sub(waiting);
+    let older = *progress.older_shaders.get_or_insert(done);
+    if has_world {
+        progress.calm_frames = if waiting == 0 { progress.calm_frames + 1 } else { 0 };
+        // More may yet be asked for, so each calm frame that is still due counts as one too.
+        let calm = progress.calm_frames.min(CALM_FRAMES) as usize;
+        let share = (done.saturating_sub(older) + calm) as f32
+            / (all.saturating_sub(older) + CALM_FRAMES as usize) as f32;
+        (progress.models, progress.shaders) = (1.0, progress.shaders.max(share));
+    }
 }
 
 fn await_shaders(
-    calm: Res<CalmFrames>,
-    time: Res<Time<Real>>,
-    mut waited: ResMut<Waited>,
+    (time, joining): (Res<Time<Real>>, Option<Res<Joining>>),
+    mut progress: ResMut<Progress>,
     mut phase: ResMut<NextState<Phase>>,
 ) {
-    waited.0 += time.delta_secs();
-    if calm.0 >= CALM_FRAMES && waited.0 >= LEAST_WAIT {
+    if joining.is_some() {
+        return;
+    }
+    if progress.is_warm() && progress.waited >= LEAST_WAIT {
         phase.set(Phase::Playing);
     }
+    progress.waited += time.delta_secs();
 }

@@ -1,4 +1,4 @@
-//! `ravelin`: joins or hosts a match, and plays it in first person.
+//! `ravelin`: the game. It opens the menu, or goes straight into a match.
 
 mod actors;
 mod convert;
@@ -7,6 +7,7 @@ mod hud;
 mod landscape;
 mod link;
 mod loading;
+mod menus;
 mod models;
 mod palette;
 mod player;
@@ -24,18 +25,22 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bevy::prelude::{App, AppExit, TaskPoolOptions};
 use clap::{Args, Parser, value_parser};
-use ravelin_client::join::{Address, KnownServers, default_data_folder};
+use ravelin_client::join::{Address, default_data_folder};
 use ravelin_shared::level::DEFAULT_LEVEL;
 
 use crate::failure::Failure;
-use crate::link::{Joining, Venue};
+use crate::link::{Joining, Remote, Solo, Venue};
+use crate::menus::{Backdrop, Menu, Screen};
 use crate::quality::Quality;
 use crate::screenshot::Destination;
-use crate::settings::Settings;
+use crate::settings::{Flags, Store};
 
-/// Plays Ravelin: on a server, or alone if none is given.
+/// Plays Ravelin. With no server and no flag for solo play, it opens the menu.
 #[derive(Parser)]
-#[command(version, after_help = hud::CONTROLS)]
+#[command(
+    version,
+    after_help = "The controls are under Settings in the menu, which Esc opens during play."
+)]
 struct Cli {
     /// The server to join
     #[arg(value_name = "HOST[:PORT]", conflicts_with_all = ["solo", "level", "monsters", "seed"])]
@@ -43,18 +48,21 @@ struct Cli {
     /// Host a private match in this process, and join it
     #[arg(long)]
     solo: bool,
-    /// What the server calls you
-    #[arg(long, value_name = "TEXT", default_value = "Player")]
-    name: String,
-    /// Where the keys of known servers live
+    /// Open the menu, as with no arguments
+    #[arg(long, conflicts_with_all = ["server", "solo", "level", "monsters", "seed"])]
+    menu: bool,
+    /// What the server calls you [default: as in the settings]
+    #[arg(long, value_name = "TEXT")]
+    name: Option<String>,
+    /// Where the settings and the keys of known servers live
     #[arg(long, value_name = "DIR", default_value_os_t = default_data_folder())]
     data: PathBuf,
     /// Join even if the server's key has changed, and remember the new one
     #[arg(long)]
     trust_new_key: bool,
-    /// How much the graphics may cost
-    #[arg(long, value_enum, default_value_t = Quality::Medium)]
-    quality: Quality,
+    /// How much the graphics may cost [default: as in the settings]
+    #[arg(long, value_enum)]
+    quality: Option<Quality>,
     /// Save a PNG picture once the world is drawn, and exit
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
@@ -64,9 +72,9 @@ struct Cli {
 
 #[derive(Args)]
 struct Hosting {
-    /// A level in the content, or a binary glTF file
-    #[arg(long, value_name = "ID|FILE", default_value = DEFAULT_LEVEL)]
-    level: String,
+    /// A level in the content, or a binary glTF file [default: valley]
+    #[arg(long, value_name = "ID|FILE")]
+    level: Option<String>,
     /// Keep this many monsters alive, and start anywhere on the level
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100_000))]
     monsters: Option<u32>,
@@ -91,19 +99,36 @@ fn play(cli: Cli) -> Result<AppExit> {
     // The pools are process-wide, and a server or a session would size them for itself alone.
     TaskPoolOptions::default().create_default_pools();
 
+    let (store, settings) = Store::open(&cli.data, Flags { name: cli.name, quality: cli.quality });
+    if let Some(complaint) = store.peek_complaint() {
+        eprintln!("warning: {}", hud::plain(&complaint));
+    }
     let Hosting { level, monsters, seed } = cli.hosting;
-    let known = KnownServers::in_folder(&cli.data).trusting_new_keys(cli.trust_new_key);
-    let venue = match cli.server {
-        Some(address) => Venue::Server(address, known),
-        None => Venue::Solo { level, monsters, seed },
-    };
+    let is_solo = cli.solo || level.is_some() || monsters.is_some() || seed.is_some();
+    let solo = Venue::Solo(Solo { level: level.unwrap_or(DEFAULT_LEVEL.into()), monsters, seed });
+    let remote =
+        |address| Remote { address, folder: cli.data.clone(), trusts_any_key: cli.trust_new_key };
+    let venue =
+        cli.server.map(remote).map(Venue::Server).or(is_solo.then_some(solo)).filter(|_| !cli.menu);
 
     let (mut app, failure) = (App::new(), Failure::default());
+    let mut menu = Menu::new(cli.data, &settings);
+    if let Some(venue) = venue {
+        // There is no window yet to keep waiting, and a refusal needs none.
+        app.insert_resource(Joining::Booked(venue.clone().book(&settings.name)?));
+        menu.expect_match(venue);
+    } else {
+        app.init_resource::<Backdrop>();
+        menu.reset([Screen::Title]);
+    }
     app.insert_resource(failure.clone())
-        .insert_resource(Settings { quality: cli.quality, ..Settings::default() });
+        .insert_resource(settings)
+        .insert_resource(store)
+        .insert_resource(menu);
     models::serve(&mut app);
     window::open(&mut app)?;
     app.add_plugins((
+        (window::plugin, settings::plugin, menus::plugin),
         link::plugin,
         models::plugin,
         loading::plugin,
@@ -115,7 +140,6 @@ fn play(cli: Cli) -> Result<AppExit> {
         sound::plugin,
         sketch::plugin,
     ));
-    app.insert_resource(Joining::start(venue, cli.name));
     if let Some(destination) = destination {
         app.insert_resource(destination).add_plugins(screenshot::plugin);
     }

@@ -76,9 +76,12 @@ pub const FIREBALL: [Color; 3] =
 pub const DUST: Color = Color::srgb(0.78, 0.7, 0.56);
 
 pub const TEXT: Color = Color::srgb(0.98, 0.95, 0.87);
-pub const FAINT: Color = Color::srgba(0.98, 0.95, 0.87, 0.35);
-pub const PANEL: Color = Color::srgba(0.06, 0.06, 0.08, 0.6);
-pub const CURTAIN: Color = Color::srgb(0.07, 0.08, 0.1);
+pub const FAINT: Color = Color::srgb(0.66, 0.68, 0.72);
+pub const PANEL: Color = Color::srgba(0.05, 0.07, 0.11, 0.9);
+pub const CURTAIN: Color = Color::srgb(0.05, 0.07, 0.11);
+/// On a panel: what can be chosen or filled, and the same with the focus.
+pub const WELL: Color = Color::srgb(0.12, 0.15, 0.21);
+pub const LIT: Color = Color::srgb(0.22, 0.21, 0.19);
 pub const HEALTH: Color = Color::srgb(0.87, 0.29, 0.21);
 pub const ARMOR: Color = Color::srgb(0.3, 0.6, 0.8);
 pub const BLOOD: Color = Color::srgb(0.7, 0.05, 0.03);
@@ -88,6 +91,16 @@ pub const KEEP: Color = Color::srgb(0.62, 0.7, 0.82);
 pub const REVIVAL: Color = Color::srgb(0.45, 0.9, 0.5);
 /// Other players' names, and their pings.
 pub const COMRADE: Color = Color::srgb(0.5, 0.85, 1.0);
+
+/// The map.
+pub mod chart {
+    use super::Color;
+
+    pub const FIELD: Color = Color::srgb(0.42, 0.55, 0.3);
+    pub const WATER: Color = Color::srgb(0.2, 0.45, 0.62);
+    pub const LAVA: Color = Color::srgb(0.95, 0.42, 0.1);
+    pub const LANE: Color = Color::srgb(0.93, 0.3, 0.22);
+}
 
 /// The lines that show what AI is up to.
 pub mod sketch {

@@ -1,32 +1,25 @@
-//! In a solo match, F3 draws what the AI nearby senses and plans.
+//! In a solo match, a key draws what the AI nearby senses and plans.
 
 use bevy::prelude::*;
-use ravelin_server::{Ink, Sketcher};
+use ravelin_server::Ink;
 
 use crate::convert::ToBevy;
-use crate::link::{MatchApp, Seen, Step};
+use crate::hud::Panels;
+use crate::link::{Connection, Seen, Step};
 use crate::palette;
 
 pub(super) fn plugin(app: &mut App) {
-    app.clear_after_match::<Sketch>()
-        .add_systems(Update, draw.run_if(resource_exists::<Sketch>).in_set(Step::Show));
+    app.add_systems(Update, draw.in_set(Step::Show));
 }
 
-#[derive(Resource)]
-pub struct Sketch(pub Sketcher);
-
 fn draw(
-    (keys, seen): (Res<ButtonInput<KeyCode>>, Res<Seen>),
-    mut sketch: ResMut<Sketch>,
-    mut is_on: Local<bool>,
+    (panels, seen): (Res<Panels>, Res<Seen>),
+    connection: Option<NonSend<Connection>>,
     mut gizmos: Gizmos,
 ) {
-    *is_on ^= keys.just_pressed(KeyCode::F3);
-    if !*is_on {
-        return;
-    }
-    for stroke in sketch.0.around(seen.player.position) {
-        gizmos.line(stroke.from.to_bevy(), stroke.to.to_bevy(), colour(stroke.ink));
+    let host = connection.as_ref().and_then(|it| it.host.as_ref()).filter(|_| panels.sketch);
+    for (from, to, ink) in host.into_iter().flat_map(|host| host.sketch(seen.player.position)) {
+        gizmos.line(from.to_bevy(), to.to_bevy(), colour(ink));
     }
 }
 

@@ -1,4 +1,4 @@
-//! Starts the engine: the window, the renderer and the log.
+//! Starts the engine, and keeps its window as the settings ask and the screen allows.
 
 use std::num::NonZero;
 use std::panic::{self, AssertUnwindSafe};
@@ -9,15 +9,86 @@ use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::window::{Monitor, PresentMode, WindowDestroyed, WindowMode, WindowResizeConstraints};
 use bevy::winit::EventLoopProxyWrapper;
 
 use crate::failure::Failure;
+use crate::settings::{SIDES, Settings, Store};
 
 /// Failures from these are reported once, in the game's own words. `RUST_LOG` brings them back.
-const QUIET: &str = "bevy_asset=off,bevy_render::error_handler=off,rodio=off,wgpu=off";
+const QUIET: &str =
+    "bevy_asset=off,bevy_gilrs=off,gilrs=off,bevy_render::error_handler=off,rodio=off,wgpu=off";
+
+pub(super) fn plugin(app: &mut App) {
+    // A window that only takes pictures is as large as they need.
+    app.add_systems(Update, (follow_settings.run_if(resource_exists::<Store>), notice_loss));
+}
+
+/// What the settings say of the window, with its size in pixels.
+#[derive(Clone, Copy, PartialEq)]
+struct Shape {
+    size: UVec2,
+    mode: WindowMode,
+    pacing: PresentMode,
+}
+
+impl Shape {
+    fn of(settings: &Settings, screen: UVec2) -> Shape {
+        let wanted = UVec2::new(settings.window_width, settings.window_height).as_vec2();
+        let fit = (screen.as_vec2() / wanted).min_element().min(1.0);
+        let full = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
+        Shape {
+            size: (wanted * fit).round().as_uvec2(),
+            mode: if settings.full_screen { full } else { WindowMode::Windowed },
+            pacing: if settings.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync },
+        }
+    }
+}
+
+/// Only a change counts, so the player may still drag the window to any size.
+fn follow_settings(
+    (settings, screens): (Res<Settings>, Query<&Monitor>),
+    mut window: Single<&mut Window>,
+    mut last: Local<Option<Shape>>,
+) {
+    let sizes = screens.iter().map(Monitor::physical_size).filter(|size| size.min_element() > 0);
+    let shape = Shape::of(&settings, sizes.max_by_key(|size| size.y).unwrap_or(UVec2::MAX));
+    let Shape { size, mode, pacing } = shape;
+    let last = last.replace(shape);
+    if last != Some(shape) {
+        (window.mode, window.present_mode) = (mode, pacing);
+    }
+    if last.is_none_or(|it| (it.size, it.mode) != (size, mode)) && mode == WindowMode::Windowed {
+        window.resolution.set_physical_resolution(size.x, size.y);
+    }
+}
+
+/// Closing a window takes its entity first. One that is destroyed with that still there was lost.
+fn notice_loss(
+    mut commands: Commands,
+    mut destroyed: MessageReader<WindowDestroyed>,
+    (windows, failure): (Query<(), With<Window>>, Res<Failure>),
+) {
+    for lost in destroyed.read().filter(|it| windows.contains(it.window)) {
+        commands.entity(lost.window).despawn();
+        commands.write_message(failure.record(LOST.into()));
+    }
+}
+
+const LOST: &str = "the window was lost. Start the game again.";
 
 pub fn open(app: &mut App) -> anyhow::Result<()> {
+    let Shape { size, pacing, .. } = Shape::of(app.world().resource(), UVec2::MAX);
+    let (least, most) = (*SIDES.start() as f32, *SIDES.end() as f32);
     let window = Window {
+        resolution: size.into(),
+        present_mode: pacing,
+        resize_constraints: WindowResizeConstraints {
+            min_width: least,
+            min_height: least,
+            max_width: most,
+            max_height: most,
+        },
         title: "Ravelin".into(),
         desired_maximum_frame_latency: NonZero::new(1),
         ..default()
@@ -28,8 +99,7 @@ pub fn open(app: &mut App) -> anyhow::Result<()> {
         .set(LogPlugin { level: Level::ERROR, filter, ..default() })
         .set(AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() })
         // It would put a whole frame between the mouse and the screen.
-        .disable::<PipelinedRenderingPlugin>()
-        .disable::<GilrsPlugin>();
+        .disable::<PipelinedRenderingPlugin>();
 
     // A panic is Bevy's only way to say that there is no display or no graphics driver.
     let hook = panic::take_hook();
@@ -56,4 +126,16 @@ pub fn open(app: &mut App) -> anyhow::Result<()> {
             ),
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_shrinks_to_the_screen_and_keeps_its_shape() {
+        let on = |width, height| Shape::of(&Settings::default(), UVec2::new(width, height)).size;
+
+        assert_eq!([on(1920, 1080), on(800, 600)], [UVec2::new(1280, 720), UVec2::new(800, 450)]);
+    }
 }

@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::widgets::{fill, fill_to, label, panel, strip, tinted, track, write};
+use super::widgets::{GUTTER, card, fill_to, keycap, label, strip, tinted, write};
 use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
-use crate::player::ABILITY_KEYS;
+use crate::settings::Action;
+use ravelin_shared::command::Buttons;
 
-/// Of a slot's bar.
-const WIDTH: f32 = 86.0;
+const SLOT: Vec2 = Vec2::new(86.0, 54.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Begin, draw).add_systems(Update, (write_words, fill_bars).in_set(Step::Show));
@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 enum Reading {
     Behaviours,
     Experience,
-    Key(usize),
+    Wait(usize),
     Title(usize),
 }
 
@@ -50,30 +50,45 @@ impl State {
 
 fn draw(mut commands: Commands, stage: Res<Stage>) {
     let row = commands.spawn(Node { column_gap: px(4), ..default() }).id();
-    for (slot, talent) in stage.player().abilities.iter().take(ABILITY_KEYS.len()).enumerate() {
+    for (slot, talent) in stage.player().abilities.iter().take(Buttons::ABILITIES.len()).enumerate()
+    {
         let colour = Color::srgb_from_array(stage.content[talent.id].colour.to_array());
+        let node = Node {
+            position_type: PositionType::Relative,
+            width: px(SLOT.x),
+            height: px(SLOT.y),
+            align_items: AlignItems::Center,
+            justify_content: JustifyContent::Center,
+            padding: UiRect::ZERO,
+            row_gap: px(3),
+            overflow: Overflow::clip(),
+            ..card()
+        };
+        let charge = Node {
+            position_type: PositionType::Absolute,
+            left: px(0),
+            bottom: px(0),
+            height: px(3),
+            ..default()
+        };
+        let top =
+            children![keycap(Action::ability(slot), 13.0), (label("", 13.0), Reading::Wait(slot))];
         commands.spawn((
-            Node {
-                position_type: PositionType::Relative,
-                align_items: AlignItems::Center,
-                padding: UiRect::all(px(5)),
-                row_gap: px(2),
-                ..panel()
-            },
+            node,
             BackgroundColor(palette::PANEL),
             ChildOf(row),
             children![
-                (label("", 15.0), Reading::Key(slot)),
-                (label("", 12.0), Reading::Title(slot)),
-                (track(WIDTH, 4.0), children![(fill(colour), Charge(slot))]),
+                (charge, BackgroundColor(colour), Charge(slot)),
+                (Node { align_items: AlignItems::Center, ..default() }, top),
+                (label("", 13.0), TextLayout::no_wrap(), Reading::Title(slot)),
             ],
         ));
     }
     let words = children![
-        (tinted("", 15.0, palette::FLASH), Reading::Behaviours),
-        (label("", 13.0), Reading::Experience),
+        (tinted("", 17.0, palette::GOAL), Reading::Behaviours),
+        (label("", 14.0), Reading::Experience),
     ];
-    commands.spawn((Node { bottom: px(20), ..strip() }, words)).add_child(row);
+    commands.spawn((Node { bottom: px(GUTTER), ..strip() }, words)).add_child(row);
 }
 
 fn write_words(
@@ -87,16 +102,19 @@ fn write_words(
                 let titles = content.behaviours_in(own.behaviours).map(|it| it.title.as_str());
                 Vec::from_iter(titles.filter(|title| !title.is_empty())).join("   ")
             }
-            Reading::Experience => format!("{} xp", own.score.experience),
+            Reading::Experience => match own.score.kills {
+                1 => format!("1 kill  ·  {} xp", own.score.experience),
+                kills => format!("{kills} kills  ·  {} xp", own.score.experience),
+            },
             Reading::Title(slot) => content[stage.player().abilities[slot].id].title.clone(),
-            Reading::Key(slot) => match (ABILITY_KEYS[slot].1, State::of(slot, &stage, &seen)) {
-                (key, State::Locked(experience)) => format!("{key} {experience} xp"),
-                (key, State::Cooling(seconds)) => format!("{key} {}s", seconds.ceil()),
-                (key, State::Ready) => key.into(),
+            Reading::Wait(slot) => match State::of(slot, &stage, &seen) {
+                State::Locked(experience) => format!("  {experience} xp"),
+                State::Cooling(seconds) => format!("  {} s", seconds.ceil()),
+                State::Ready => String::new(),
             },
         };
         write(&mut text, words);
-        if let Reading::Key(slot) | Reading::Title(slot) = *reading {
+        if let Reading::Wait(slot) | Reading::Title(slot) = *reading {
             let is_ready = State::of(slot, &stage, &seen) == State::Ready;
             colour.set_if_neq(TextColor(if is_ready { palette::TEXT } else { palette::FAINT }));
         }

@@ -6,11 +6,12 @@ use bevy::prelude::*;
 use ravelin_shared::standing::Pressure;
 
 use super::objective::task;
-use super::widgets::{fade_to, plate, shown, strip, write};
+use super::widgets::{fade_to, heading, shown, strip, write};
 use crate::link::{Begin, MatchApp, Seen, Stage, Step};
 use crate::loading::Phase;
 use crate::palette;
-use crate::player::ABILITY_KEYS;
+use crate::player::Legend;
+use crate::settings::Action;
 
 /// How long one shows, and for how much of that it fades, in seconds.
 const LINGER: f32 = 3.5;
@@ -39,8 +40,14 @@ struct Banner;
 
 fn draw(mut commands: Commands) {
     commands.spawn((
-        Node { top: px(170), ..strip() },
-        children![(plate(26.0), Banner, Visibility::Hidden)],
+        Node { top: px(146), ..strip() },
+        children![(
+            heading("", 32.0, palette::GOAL),
+            Node { padding: UiRect::axes(px(130), px(5)), ..default() },
+            BackgroundGradient::default(),
+            Banner,
+            Visibility::Hidden
+        )],
     ));
 }
 
@@ -56,10 +63,14 @@ fn follow_match((stage, seen): (Res<Stage>, Res<Seen>), mut banners: ResMut<Bann
     }
 }
 
-fn follow_unlocks((stage, seen): (Res<Stage>, Res<Seen>), mut banners: ResMut<Banners>) {
+fn follow_unlocks(
+    (stage, seen, legend): (Res<Stage>, Res<Seen>, Legend),
+    mut banners: ResMut<Banners>,
+) {
     let (now, before) = (seen.player.own.score.experience, seen.before.score.experience);
-    for (talent, (_, key)) in stage.player().abilities.iter().zip(ABILITY_KEYS) {
+    for (slot, talent) in stage.player().abilities.iter().enumerate() {
         if before < talent.unlock && talent.unlock <= now {
+            let key = legend.of(Action::ability(slot));
             let words = format!("{} unlocked: press {key}", stage.content[talent.id].title);
             banners.waiting.push_back((words, palette::TEXT));
         }
@@ -70,7 +81,7 @@ fn show(
     (seen, time): (Res<Seen>, Res<Time<Real>>),
     mut banners: ResMut<Banners>,
     banner: Single<(&mut Text, &mut TextColor, &mut TextShadow), With<Banner>>,
-    backing: Single<(&mut Visibility, &mut BackgroundColor), With<Banner>>,
+    backing: Single<(&mut Visibility, &mut BackgroundGradient), With<Banner>>,
 ) {
     let (mut text, mut colour, mut shadow) = banner.into_inner();
     let (mut visibility, mut backing) = backing.into_inner();
@@ -85,6 +96,12 @@ fn show(
     write(&mut text, words.clone());
     colour.0 = tint.with_alpha(colour.alpha());
     fade_to(&mut colour, &mut shadow, ((LINGER - banners.age) / FADING).min(1.0));
-    backing.0.set_alpha(colour.alpha() * palette::PANEL.alpha());
+    let stops = [(0.0, 0), (1.0, 22), (1.0, 78), (0.0, 100)].map(|(share, at)| {
+        ColorStop::percent(
+            palette::PANEL.with_alpha(share * colour.alpha() * palette::PANEL.alpha()),
+            at,
+        )
+    });
+    *backing = LinearGradient::to_right(stops.into()).into();
     banners.age += time.delta_secs();
 }

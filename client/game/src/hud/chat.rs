@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use ravelin_shared::protocol::post::{Notice, tidy_chat};
 
-use super::widgets::{fade_to, label, lay_out, panel, shown, tinted, write};
+use super::plain;
+use super::widgets::{GUTTER, card, fade_to, label, lay_out, shown, tinted, write};
 use crate::link::{Begin, Seen, Step};
 use crate::palette;
 use crate::player::ChatLine;
@@ -12,7 +13,7 @@ const MOST: usize = 7;
 /// How long a line stays, and for how much of that it fades, in seconds.
 const LINGER: f32 = 12.0;
 const FADING: f32 = 2.0;
-const SIZE: f32 = 14.0;
+const SIZE: f32 = 15.0;
 const WIDTH: f32 = 350.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -41,12 +42,12 @@ fn draw(mut commands: Commands) {
         row_gap: px(2),
         ..default()
     };
-    let log = Node { max_height: px(280), overflow: Overflow::clip(), ..column.clone() };
+    let log = Node { max_height: px(236), overflow: Overflow::clip(), ..column.clone() };
     commands.spawn((
         Node {
             position_type: PositionType::Absolute,
-            left: px(20),
-            bottom: px(96),
+            left: px(GUTTER),
+            bottom: px(112),
             width: px(WIDTH),
             ..column
         },
@@ -58,9 +59,9 @@ fn draw(mut commands: Commands) {
                     position_type: PositionType::Relative,
                     width: px(WIDTH),
                     padding: UiRect::axes(px(6), px(4)),
-                    ..panel()
+                    ..card()
                 },
-                BackgroundColor(palette::CURTAIN.with_alpha(0.85)),
+                BackgroundColor(palette::CURTAIN),
                 children![(label("", SIZE), wrapping())],
             ),
         ],
@@ -75,7 +76,7 @@ fn wrapping() -> impl Bundle {
 fn add_lines(mut commands: Commands, seen: Res<Seen>, log: Single<Entity, With<Log>>) {
     for notice in &seen.notices {
         let Notice::Chat { name, text } = notice else { continue };
-        let Some(text) = tidy_chat(text) else { continue };
+        let Some(text) = tidy_chat(&plain(text)) else { continue };
         let row = Node {
             width: px(WIDTH),
             flex_shrink: 0.0,
@@ -90,7 +91,7 @@ fn add_lines(mut commands: Commands, seen: Res<Seen>, log: Single<Entity, With<L
         let mut line = commands.spawn((Line { age: 0.0, backing }, row, ChildOf(*log)));
         if let Some(name) = name {
             // Laid out apart from the text, so that neither can turn the other round.
-            let name = tinted(&format!("{name}:"), SIZE, palette::COMRADE);
+            let name = tinted(&plain(name), SIZE, palette::COMRADE);
             let place = Node {
                 flex_shrink: 0.0,
                 max_width: px(WIDTH / 2.0),
@@ -142,6 +143,6 @@ fn write_draft(
     let ((mut visibility, children), words) = (draft.into_inner(), typed.words());
     visibility.set_if_neq(shown(words.is_some()));
     if let Ok(mut text) = texts.get_mut(children[0]) {
-        write(&mut text, format!("Say: {}_", words.unwrap_or_default()));
+        write(&mut text, format!("Say: {}_", plain(&words.unwrap_or_default())));
     }
 }

@@ -2,9 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::widgets::{fill, fill_to, label, lay_out, overlay, shown, track, write};
+use super::widgets::{
+    fill, fill_to, heading, keycap, label, lay_out, overlay, shown, track, write,
+};
 use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
+use crate::settings::Action;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Begin, draw).add_systems(Update, (count_down, show_revival).in_set(Step::Show));
@@ -30,10 +33,10 @@ fn draw(mut commands: Commands) {
     commands.spawn((
         Notice,
         overlay(),
-        BackgroundColor(palette::BLOOD.darker(0.08).with_alpha(0.55)),
+        BackgroundColor(palette::BLOOD.darker(0.085).with_alpha(0.8)),
         GlobalZIndex(-1),
         children![
-            label("You died", 56.0),
+            heading("You died", 72.0, palette::TEXT),
             (label("", 22.0), Countdown::default()),
             (
                 Choices,
@@ -45,7 +48,13 @@ fn draw(mut commands: Commands) {
                 },
                 children![
                     (track(240.0, 10.0), children![(fill(palette::REVIVAL), Revival)]),
-                    label("Space: respawn now at the keep, and drop your guns", 17.0),
+                    (
+                        Node { align_items: AlignItems::Center, column_gap: px(10), ..default() },
+                        children![
+                            keycap(Action::Jump, 16.0),
+                            label("Return to the keep now, and drop your guns", 18.0)
+                        ],
+                    ),
                 ],
             )
         ],

@@ -1,12 +1,16 @@
-//! The HUD's font has only ASCII. Names and chat take other letters from the computer's fonts.
+//! The game's faces: PT Sans, and Libertinus Serif for display. Names and chat take the scripts that
+//! those lack from the computer's fonts.
 
 use std::env;
 use std::path::{Path, PathBuf};
 
+use bevy::asset::uuid_handle;
 use bevy::prelude::*;
 use bevy::text::FontCx;
 use fontique::{Collection, Script};
 
+pub const DISPLAY: Handle<Font> = uuid_handle!("6f1d2c7a-53b0-4f0e-9a41-0c5e7b1d8b01");
+pub const PROSE: Handle<Font> = uuid_handle!("6f1d2c7a-53b0-4f0e-9a41-0c5e7b1d8b02");
 /// Links may lead in circles.
 const MAX_DEPTH: u32 = 5;
 const FOLDERS: [&str; 4] =
@@ -16,6 +20,16 @@ const FOLDERS_UNDER: [(&str, &str); 3] =
     [("WINDIR", "Fonts"), ("HOME", ".local/share/fonts"), ("HOME", "Library/Fonts")];
 
 pub(super) fn plugin(app: &mut App) {
+    let serif = typst_assets::fonts().nth(1).expect("its second is Libertinus Serif Bold");
+    let faces = [
+        (Handle::default(), lb_fonts::PT_SANS_BOLD),
+        (PROSE, lb_fonts::PT_SANS_REGULAR),
+        (DISPLAY, serif),
+    ];
+    let mut fonts = app.world_mut().resource_mut::<Assets<Font>>();
+    for (handle, file) in faces {
+        fonts.insert(&handle, Font::from_bytes(file.into())).expect("a fixed id is always valid");
+    }
     app.add_systems(Startup, add_fallbacks);
 }
 

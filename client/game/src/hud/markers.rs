@@ -8,9 +8,9 @@ use ravelin_shared::ids::Kind;
 use ravelin_shared::pose::Stance;
 use ravelin_shared::protocol::post::Notice;
 
-use super::edge;
-use super::widgets::{centre, plate, shown, write};
-use crate::convert::ToBevy;
+use super::widgets::{centre, lay_out, plate, shown, write};
+use super::{edge, plain};
+use crate::convert::{ToBevy, ToRules};
 use crate::link::{Begin, MatchApp, Seen, Stage, Step};
 use crate::palette;
 use crate::player::Eye;
@@ -23,8 +23,10 @@ const PING: f32 = 6.0;
 const FALLEN_RANGE: f32 = 60.0;
 /// A mark is this far over a place on the ground.
 const LIFT: f32 = 1.0;
-/// How far marks keep from the window's edges, which is clear of the panels in the middle.
-const MARGIN: Vec2 = Vec2::new(60.0, 135.0);
+/// How far marks keep from the window's edges, which is clear of every panel but the chat.
+const MARGIN: Vec2 = Vec2::new(60.0, 190.0);
+/// Within this of the crosshair a mark fades and loses its caption, so as not to hide a target.
+const AIMING: f32 = 60.0;
 const SIZE: f32 = 14.0;
 /// Of the room for a caption.
 const WIDTH: f32 = 400.0;
@@ -44,7 +46,14 @@ struct Mark {
 
 /// Oldest first, each with when it goes, on the frame clock.
 #[derive(Resource, Default)]
-struct Pings(VecDeque<(Mark, f32)>);
+pub struct Pings(VecDeque<(Mark, f32)>);
+
+impl Pings {
+    /// Each with whose it is.
+    pub fn places(&self) -> impl Iterator<Item = (glam::Vec3, &str)> {
+        self.0.iter().map(|(mark, _)| (mark.at.to_rules(), mark.title.as_str()))
+    }
+}
 
 /// Its children are a sign and the room for a caption.
 #[derive(Component)]
@@ -63,7 +72,7 @@ fn draw(mut commands: Commands) {
         };
         let caption = Node {
             left: px(-WIDTH / 2.0),
-            top: px(SIZE),
+            top: px(SIZE - 2.0),
             width: px(WIDTH),
             justify_content: JustifyContent::Center,
             ..absolute
@@ -71,7 +80,7 @@ fn draw(mut commands: Commands) {
         commands.spawn((
             Marker,
             centre(),
-            ZIndex(1),
+            ZIndex(-1),
             children![sign, (caption, children![plate(13.0)])],
         ));
     }
@@ -83,7 +92,7 @@ fn hear_pings((seen, time): (Res<Seen>, Res<Time<Real>>), mut pings: ResMut<Ping
         if let Notice::Ping { name, at } = notice
             && at.is_finite()
         {
-            let mark = Mark { at: at.to_bevy(), title: name.clone(), colour: palette::COMRADE };
+            let mark = Mark { at: at.to_bevy(), title: plain(name), colour: palette::COMRADE };
             pings.0.push_back((mark, now + PING));
         }
     }
@@ -122,7 +131,7 @@ fn place(
     eye: Single<(&Projection, &Transform), With<Eye>>,
     mut markers: Query<(&mut UiTransform, &mut Visibility, &Children), With<Marker>>,
     mut signs: Query<(&mut UiTransform, &mut BorderColor), Without<Marker>>,
-    (rooms, mut captions): (Query<&Children>, Query<(&mut Text, &mut TextColor)>),
+    (rooms, mut captions): (Query<&Children>, Query<(&mut Text, &mut TextColor, &mut Node)>),
 ) {
     let ((projection, eye), half) = (*eye, window.size() / scale.0 / 2.0);
     let focal = projection.get_clip_from_view().y_axis.y * half.y;
@@ -134,6 +143,8 @@ fn place(
         let place = eye.rotation.inverse() * (at - eye.translation);
         let spot = edge::spot(place, focal, (half - MARGIN).max(Vec2::ONE));
         transform.translation = Val2::px(spot.offset.x, spot.offset.y);
+        let clearance = (spot.offset.length() / AIMING).min(1.0);
+        let colour = colour.with_alpha(0.3.lerp(1.0, clearance));
 
         if let Ok((mut sign, mut border)) = signs.get_mut(children[0]) {
             // A diamond, or at the edge only its corner that points the way.
@@ -142,9 +153,10 @@ fn place(
             sign.rotation = Rot2::radians(angle + FRAC_PI_4);
             *border = BorderColor { top: colour, right: colour, bottom: back, left: back };
         }
-        if let Ok((mut text, mut tint)) =
+        if let Ok((mut text, mut tint, mut node)) =
             rooms.get(children[1]).and_then(|room| captions.get_mut(room[0]))
         {
+            lay_out(&mut node, clearance >= 1.0);
             let gap = if title.is_empty() { "" } else { "\n" };
             write(&mut text, format!("{title}{gap}{:.0} m", place.length()));
             tint.set_if_neq(TextColor(colour));

@@ -2,6 +2,8 @@
 
 mod abilities;
 mod banner;
+mod canvas;
+mod chart;
 mod chat;
 mod crosshair;
 mod death;
@@ -10,16 +12,31 @@ mod fonts;
 mod health_bars;
 mod hint;
 mod hurt;
+pub mod icons;
 mod kit;
+mod map;
 mod markers;
+mod network;
 mod notices;
 mod objective;
+mod pins;
+mod plain;
+mod results;
 mod scores;
 mod vitals;
 pub mod widgets;
 
 use bevy::prelude::*;
-pub use hint::CONTROLS;
+pub use hint::Lesson;
+pub use plain::plain;
+
+use crate::link::{MatchApp, Step};
+use crate::menus::Menu;
+use crate::player::Actions;
+use crate::settings::Action;
+
+/// The room that the HUD and the menus are laid out in. A window of another shape has more.
+const ROOM: Vec2 = Vec2::new(1200.0, 720.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -39,11 +56,37 @@ pub(super) fn plugin(app: &mut App) {
         scores::plugin,
         vitals::plugin,
     ))
-    .add_systems(Update, fit_window);
+    .add_plugins((
+        chart::plugin,
+        icons::plugin,
+        map::plugin,
+        network::plugin,
+        results::plugin,
+        widgets::plugin,
+    ))
+    .init_match_resource::<Panels>()
+    .add_systems(Update, (fit_window, open_panels.in_set(Step::Control)));
+}
+
+/// Which of those that a key opens are open.
+#[derive(Resource, Default)]
+pub struct Panels {
+    pub map: bool,
+    pub network: bool,
+    pub scores: bool,
+    pub sketch: bool,
+}
+
+fn open_panels(actions: Res<Actions>, menu: Res<Menu>, mut panels: ResMut<Panels>) {
+    let flips = |action| actions.presses(action) % 2 == 1;
+    panels.map = (panels.map ^ flips(Action::Map)) && !menu.is_open();
+    panels.network ^= flips(Action::Network);
+    panels.sketch ^= flips(Action::Sketch);
+    panels.scores = actions.is_held(Action::Scores);
 }
 
 fn fit_window(window: Single<&Window>, mut scale: ResMut<UiScale>) {
-    let wanted = (window.height() / 720.0).min(window.width() / 1160.0).max(0.5);
+    let wanted = (window.size() / ROOM).min_element().max(0.2);
     if scale.0 != wanted {
         scale.0 = wanted;
     }

@@ -4,7 +4,9 @@ use bevy::prelude::*;
 use ravelin_shared::ids::ItemId;
 use ravelin_shared::standing::Standing;
 
-use super::widgets::{clock, fill, fill_to, label, panel, shown, strip, track, write};
+use super::widgets::{
+    GUTTER, card, clock, fill, fill_to, heading, label, shown, strip, tinted, track, write,
+};
 use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
 
@@ -26,6 +28,7 @@ enum Reading {
     Progress,
     Keep,
     Clock,
+    Distance,
 }
 
 /// The keep's row.
@@ -51,36 +54,40 @@ fn draw(mut commands: Commands) {
         ..default()
     };
     let cell = |width| Node { width: px(width), ..default() };
-    let bar = |reading, colour| (track(190.0, 7.0), children![(fill(colour), reading)]);
-    let figure = |reading| (label("", 13.0), reading, cell(34));
+    let bar = |reading, colour| (track(220.0, 6.0), children![(fill(colour), reading)]);
+    let figure = |reading| (label("", 13.0), reading, cell(36));
+    let aside = |reading| (tinted("", 13.0, palette::FAINT), reading, cell(44));
     commands.spawn((
         Board,
-        Node { top: px(20), ..strip() },
+        Node { top: px(GUTTER), ..strip() },
         children![(
             Node {
                 position_type: PositionType::Relative,
                 align_items: AlignItems::Center,
-                row_gap: px(2),
-                ..panel()
+                row_gap: px(0),
+                padding: UiRect::axes(px(16), px(6)),
+                ..card()
             },
             BackgroundColor(palette::PANEL),
             children![
-                (label("", 15.0), Reading::Task),
+                (heading("", 19.0, palette::TEXT), Reading::Task),
                 (
                     row(),
                     children![
-                        (label("", 13.0), Reading::Clock, cell(48)),
+                        (tinted("GOAL", 11.0, palette::FAINT), cell(34)),
                         bar(Reading::Progress, palette::GOAL),
                         figure(Reading::Progress),
+                        aside(Reading::Distance),
                     ],
                 ),
                 (
                     row(),
                     Alarm::default(),
                     children![
-                        (label("KEEP", 13.0), cell(48)),
+                        (tinted("KEEP", 11.0, palette::FAINT), cell(34)),
                         bar(Reading::Keep, palette::KEEP),
                         figure(Reading::Keep),
+                        aside(Reading::Clock),
                     ],
                 ),
             ],
@@ -99,6 +106,7 @@ fn write_words((stage, seen): (Res<Stage>, Res<Seen>), mut texts: Query<(&Readin
             Reading::Task => task(&stage, standing),
             Reading::Progress => format!("{}%", standing.progress.0),
             Reading::Keep => format!("{}%", standing.keep.0),
+            Reading::Distance => format!("{:.0} m", standing.marker.distance(seen.player.position)),
             Reading::Clock => clock(standing.seconds),
         };
         write(&mut text, words);

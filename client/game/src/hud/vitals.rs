@@ -1,73 +1,109 @@
-//! The player's health, armor and kills.
+//! The player's health and armor.
 
 use bevy::prelude::*;
 
-use super::widgets::{fill, fill_to, label, panel, track, write};
+use super::widgets::{GUTTER, card, fill, fill_to, label, tinted, track, write};
 use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
+
+const WIDTH: f32 = 210.0;
+/// How quickly the pale part of a bar, which shows what was just lost, catches up.
+const TRAIL_RATE: f32 = 2.5;
+/// Under this share, the figure warns.
+const LOW: f32 = 0.3;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Begin, draw).add_systems(Update, (fill_bars, write_numbers).in_set(Step::Show));
 }
 
-#[derive(Component, Clone, Copy)]
+#[derive(Component, Clone, Copy, PartialEq)]
 enum Reading {
     Health,
     Armor,
-    Kills,
 }
 
 impl Reading {
-    fn of(self, seen: &Seen) -> f32 {
-        let own = &seen.player.own;
-        match self {
-            Reading::Health => own.health,
-            Reading::Armor => own.armor,
-            Reading::Kills => own.score.kills as f32,
-        }
+    /// The figure, and its share of the most.
+    fn of(self, stage: &Stage, seen: &Seen) -> (f32, f32) {
+        let (own, kind) = (&seen.player.own, stage.player());
+        let (now, most) = match self {
+            Reading::Health => (own.health, kind.hit_points),
+            Reading::Armor => (own.armor, kind.armor),
+        };
+        (now, (now / most.max(f32::EPSILON)).min(1.0))
     }
 }
 
-/// The reading at which it is full.
-#[derive(Component)]
-struct Bar(f32);
+/// The share that it shows.
+#[derive(Component, Default)]
+struct Trail(f32);
 
-fn draw(mut commands: Commands, stage: Res<Stage>) {
+fn draw(mut commands: Commands) {
     commands.spawn((
-        Node { left: px(20), bottom: px(20), ..panel() },
+        Node {
+            left: px(GUTTER),
+            bottom: px(GUTTER),
+            padding: UiRect::axes(px(14), px(8)),
+            row_gap: px(0),
+            ..card()
+        },
         BackgroundColor(palette::PANEL),
         children![
-            gauge("HEALTH", Reading::Health, stage.player().hit_points, palette::HEALTH),
-            gauge("ARMOR", Reading::Armor, stage.player().armor, palette::ARMOR),
+            gauge("ARMOR", Reading::Armor, (20.0, 6.0), palette::ARMOR),
+            gauge("HEALTH", Reading::Health, (36.0, 14.0), palette::HEALTH),
         ],
-    ));
-    commands.spawn((
-        Node { right: px(20), top: px(20), align_items: AlignItems::Center, ..panel() },
-        BackgroundColor(palette::PANEL),
-        children![label("KILLS", 13.0), (label("", 30.0), Reading::Kills)],
     ));
 }
 
-fn gauge(name: &str, reading: Reading, full: f32, colour: Color) -> impl Bundle {
+fn gauge(
+    name: &str,
+    reading: Reading,
+    (size, thickness): (f32, f32),
+    colour: Color,
+) -> impl Bundle {
+    let trail = Node { position_type: PositionType::Absolute, height: percent(100), ..default() };
+    let bar = children![
+        (trail, BackgroundColor(palette::TEXT), reading, Trail::default()),
+        (fill(colour), reading),
+    ];
     (
-        Node { align_items: AlignItems::Center, column_gap: px(10), ..default() },
+        Node { align_items: AlignItems::Center, column_gap: px(12), ..default() },
         children![
-            (label(name, 13.0), Node { width: px(50), ..default() }),
-            (track(200.0, 14.0), children![(fill(colour), reading, Bar(full))],),
-            (label("", 20.0), reading, Node { min_width: px(38), ..default() }),
+            (
+                Node { width: px(60), justify_content: JustifyContent::End, ..default() },
+                children![(label("", size), reading)],
+            ),
+            (
+                Node { flex_direction: FlexDirection::Column, ..default() },
+                children![tinted(name, 11.0, palette::FAINT), (track(WIDTH, thickness), bar)],
+            ),
         ],
     )
 }
 
-fn fill_bars(seen: Res<Seen>, mut bars: Query<(&Reading, &Bar, &mut Node)>) {
-    for (reading, Bar(full), mut node) in &mut bars {
-        let share = (reading.of(&seen) / full.max(f32::EPSILON)).min(1.0);
+fn fill_bars(
+    (stage, seen, time): (Res<Stage>, Res<Seen>, Res<Time<Real>>),
+    mut bars: Query<(&Reading, &mut Node, Option<&mut Trail>), Without<Text>>,
+) {
+    for (reading, mut node, trail) in &mut bars {
+        let mut share = reading.of(&stage, &seen).1;
+        if let Some(mut trail) = trail {
+            trail.0.smooth_nudge(&share, TRAIL_RATE, time.delta_secs());
+            trail.0 = if trail.0 < share + 0.004 { share } else { trail.0 };
+            share = trail.0;
+        }
         fill_to(&mut node, share);
     }
 }
 
-fn write_numbers(seen: Res<Seen>, mut numbers: Query<(&Reading, &mut Text)>) {
-    for (reading, mut text) in &mut numbers {
-        write(&mut text, reading.of(&seen).ceil().to_string());
+fn write_numbers(
+    (stage, seen): (Res<Stage>, Res<Seen>),
+    mut numbers: Query<(&Reading, &mut Text, &mut TextColor)>,
+) {
+    for (reading, mut text, mut colour) in &mut numbers {
+        let (figure, share) = reading.of(&stage, &seen);
+        write(&mut text, figure.ceil().to_string());
+        let is_low = *reading == Reading::Health && share < LOW;
+        colour.set_if_neq(TextColor(if is_low { palette::DANGER } else { palette::TEXT }));
     }
 }

@@ -1,8 +1,37 @@
-//! The pieces that the HUD is made of.
+//! The pieces that the HUD and the menus are made of.
 
 use bevy::prelude::*;
 
+use super::fonts;
 use crate::palette;
+use crate::player::Legend;
+use crate::settings::Action;
+
+/// Between a panel and the window's edge.
+pub const GUTTER: f32 = 18.0;
+
+/// What lies over the rest of the HUD, from the lowest.
+pub mod layer {
+    use bevy::prelude::GlobalZIndex;
+
+    pub const SCORES: GlobalZIndex = GlobalZIndex(1);
+    pub const CURTAIN: GlobalZIndex = GlobalZIndex(10);
+    pub const MENU: GlobalZIndex = GlobalZIndex(11);
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, name_keys.after(crate::player::Reading::Actions));
+}
+
+/// Its text is whatever does this action now.
+#[derive(Component)]
+struct KeyFor(Action);
+
+fn name_keys(legend: Legend, mut caps: Query<(&KeyFor, &mut Text)>) {
+    for (KeyFor(action), mut text) in &mut caps {
+        write(&mut text, legend.of(*action));
+    }
+}
 
 /// Covers the window, with its children in a column in the middle.
 pub fn overlay() -> Node {
@@ -24,15 +53,41 @@ pub fn centre() -> Node {
 }
 
 /// A rounded backing, to be placed by its edges.
-pub fn panel() -> Node {
+pub fn card() -> Node {
     Node {
         position_type: PositionType::Absolute,
         flex_direction: FlexDirection::Column,
         padding: UiRect::axes(px(12), px(8)),
         row_gap: px(4),
-        border_radius: BorderRadius::all(px(6)),
+        border_radius: BorderRadius::all(px(4)),
         ..default()
     }
+}
+
+/// The solid panel of a dialog, laid out as `node` is.
+pub fn sheet(node: Node) -> impl Bundle {
+    let (padding, border) = (UiRect::axes(px(26), px(20)), UiRect::top(px(3)));
+    (
+        Node { padding, border, border_radius: BorderRadius::all(px(4)), flex_shrink: 0.0, ..node },
+        BackgroundColor(palette::CURTAIN),
+        BorderColor::all(palette::GOAL),
+    )
+}
+
+/// A gold line that fades out to the right.
+pub fn rule(width: f32) -> impl Bundle {
+    let stops =
+        vec![ColorStop::auto(palette::GOAL), ColorStop::auto(palette::GOAL.with_alpha(0.0))];
+    (
+        Node {
+            width: px(width),
+            height: px(2),
+            flex_shrink: 0.0,
+            margin: UiRect::bottom(px(6)),
+            ..default()
+        },
+        BackgroundGradient::from(LinearGradient::to_right(stops)),
+    )
 }
 
 /// A strip across the window, to be placed by its top or bottom, with a column in its middle.
@@ -45,12 +100,50 @@ pub fn label(text: &str, size: f32) -> impl Bundle + use<> {
 }
 
 pub fn tinted(text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
+    set_in(Handle::default(), text, size, colour)
+}
+
+/// In the display face.
+pub fn heading(text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
+    set_in(fonts::DISPLAY, text, size, colour)
+}
+
+/// In a lighter face, and broken into lines even if it has no spaces.
+pub fn paragraph(text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
+    let layout = TextLayout { linebreak: LineBreak::WordOrCharacter, ..default() };
+    (set_in(fonts::PROSE, text, size, colour), layout)
+}
+
+fn set_in(font: Handle<Font>, text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
     (
         Text::new(text),
-        TextFont { font_size: size.into(), ..default() },
+        TextFont::from_font_size(size).with_font(font),
         TextColor(colour),
         TextShadow { offset: Vec2::ONE, color: palette::PANEL },
     )
+}
+
+/// The look of a key, with no name on it yet.
+pub fn cap(size: f32) -> impl Bundle + use<> {
+    let node = Node {
+        padding: UiRect::axes(px(size * 0.42), px(size * 0.06)),
+        border: UiRect::bottom(px(2)),
+        border_radius: BorderRadius::all(px(3)),
+        ..default()
+    };
+    let words = (Text::default(), TextFont::from_font_size(size), TextColor(palette::CURTAIN));
+    (
+        node,
+        words,
+        TextLayout::no_wrap(),
+        BackgroundColor(palette::TEXT),
+        BorderColor::all(palette::FAINT),
+    )
+}
+
+/// The key that does an action.
+pub fn keycap(action: Action, size: f32) -> impl Bundle + use<> {
+    (cap(size), KeyFor(action))
 }
 
 /// A [`label`] on a backing of its own, to be read against anything.
@@ -60,19 +153,27 @@ pub fn plate(size: f32) -> impl Bundle + use<> {
     (
         label("", size),
         layout,
-        Node { position_type: PositionType::Relative, padding, ..panel() },
+        Node { position_type: PositionType::Relative, padding, ..card() },
         BackgroundColor(palette::PANEL),
     )
 }
 
 /// The coloured part of a bar. Its width says how full the bar is.
 pub fn fill(colour: Color) -> impl Bundle {
-    (Node { height: percent(100), ..default() }, BackgroundColor(colour))
+    fill_at(colour, 0.0)
+}
+
+/// A [`fill`] that starts so full, from 0 to 1.
+pub fn fill_at(colour: Color, share: f32) -> impl Bundle {
+    (
+        Node { width: percent(100.0 * share), height: percent(100), ..default() },
+        BackgroundColor(colour),
+    )
 }
 
 /// The empty part of a bar, for a [`fill`] to go in.
 pub fn track(width: f32, height: f32) -> impl Bundle {
-    (Node { width: px(width), height: px(height), ..default() }, BackgroundColor(palette::PANEL))
+    (Node { width: px(width), height: px(height), ..default() }, BackgroundColor(palette::WELL))
 }
 
 /// Makes a [`fill`] so full, from 0 to 1.

@@ -1,77 +1,112 @@
-//! Hosts and joins on a thread of its own, so that the window stays alive meanwhile.
+//! The way into a match: find out its level, load that, and only then connect, so that nobody is
+//! attacked behind the loading screen. Whatever waits does so on a thread of its own.
 
-use std::net::Ipv4Addr;
 use std::thread::{self, JoinHandle};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use bevy::prelude::*;
-use ravelin_client::Joiner;
-use ravelin_client::join::{Address, KnownServers};
-use ravelin_server::Running;
-use ravelin_server::game::Setup;
-use ravelin_shared::content::Content;
+use ravelin_shared::protocol::join::check_name;
 
-use super::keeper::{Intent, Keeper};
-use super::{Connection, Seen, Stage, begin};
+use super::keeper::Intent;
+use super::{Connection, Reception, Remote, Seen, Solo, Stage, begin};
 use crate::failure::stop_on_error;
-use crate::sketch::Sketch;
+use crate::loading::Progress;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(First, arrive.pipe(stop_on_error).run_if(resource_exists::<Joining>));
+    app.add_systems(First, advance.pipe(stop_on_error).run_if(resource_exists::<Joining>));
 }
 
+#[derive(Clone, Debug, PartialEq)]
 pub enum Venue {
-    Server(Address, KnownServers),
-    Solo { level: String, monsters: Option<u32>, seed: Option<u64> },
+    Server(Remote),
+    Solo(Solo),
 }
 
+/// A match that will have the player.
+pub struct Booking {
+    stage: Stage,
+    connect: Box<dyn FnOnce() -> Result<Connection> + Send + Sync>,
+}
+
+/// Removing it gives up.
 #[derive(Resource)]
-pub struct Joining(JoinHandle<Result<Connection>>);
+pub enum Joining {
+    Asking(JoinHandle<Result<Booking>>),
+    Booked(Booking),
+    Loading(Booking),
+    Connecting(JoinHandle<Result<Connection>>),
+}
+
+impl Venue {
+    /// Blocks until the server has answered, or the level has been read.
+    pub fn book(self, name: &str) -> Result<Booking> {
+        match self {
+            Venue::Server(remote) => remote.book(name.into()),
+            Venue::Solo(solo) => {
+                solo.book(check_name(name).map_err(|why| anyhow!("{why}."))?.into())
+            }
+        }
+    }
+}
+
+impl Booking {
+    pub(super) fn new(
+        stage: Stage,
+        connect: impl FnOnce() -> Result<Connection> + Send + Sync + 'static,
+    ) -> Booking {
+        Booking { stage, connect: Box::new(connect) }
+    }
+
+    /// Blocks until the server has placed the player.
+    pub(super) fn connect(self) -> Result<Connection> {
+        (self.connect)()
+    }
+}
 
 impl Joining {
     pub fn start(venue: Venue, name: String) -> Joining {
-        Joining(thread::spawn(move || {
-            let (address, known, server) = match venue {
-                Venue::Server(address, known) => (address, known, None),
-                Venue::Solo { level, monsters, seed } => {
-                    let server = host(level, monsters, seed)?;
-                    (server.address.into(), KnownServers::in_memory(), Some(server))
-                }
-            };
-            let seat = Joiner::new(Content::embedded()?.into(), known).join(&address, &name)?;
-            Ok(Connection { keeper: Keeper::start(seat)?, server })
-        }))
+        Joining::Asking(thread::spawn(move || venue.book(&name)))
     }
 }
 
-fn host(level: String, monsters: Option<u32>, seed: Option<u64>) -> Result<Running> {
-    // The server reads its key once, as it starts.
-    let folder = tempfile::tempdir().context("cannot make a temporary folder for solo play")?;
-    let seed = seed.unwrap_or_else(|| fastrand::u64(..));
-    ravelin_server::start(ravelin_server::Settings {
-        name: "Solo".into(),
-        bind: (Ipv4Addr::LOCALHOST, 0).into(),
-        admin: None,
-        data: folder.path().into(),
-        level,
-        setup: Setup { monsters, max_players: 1, seed, threads: 1 },
-    })
+fn advance(world: &mut World) -> Result<()> {
+    let Some(joining) = world.remove_resource() else { return Ok(()) };
+    let next = match joining {
+        Joining::Asking(thread) if thread.is_finished() => Joining::Booked(outcome(thread)?),
+        Joining::Booked(booking) => {
+            let stage = booking.stage.clone();
+            let seen = Seen::stand_in(&stage, stage.level.plan.spawn);
+            begin(world, stage, seen);
+            Joining::Loading(booking)
+        }
+        Joining::Loading(booking) if world.resource::<Progress>().is_warm() => {
+            Joining::Connecting(thread::spawn(|| booking.connect()))
+        }
+        Joining::Connecting(thread) if thread.is_finished() => {
+            return arrive(world, outcome(thread)?);
+        }
+        waiting => waiting,
+    };
+    world.insert_resource(next);
+    Ok(())
 }
 
-fn arrive(world: &mut World) -> Result<()> {
-    if !world.resource::<Joining>().0.is_finished() {
-        return Ok(());
-    }
-    let Joining(thread) = world.remove_resource().expect("it was there just now");
-    let mut connection = thread.join().map_err(|_| anyhow!("joining has failed."))??;
+fn outcome<T>(thread: JoinHandle<Result<T>>) -> Result<T> {
+    thread.join().map_err(|_| anyhow!("the game has failed while joining. Try again."))?
+}
+
+fn arrive(world: &mut World, mut connection: Connection) -> Result<()> {
     let (stage, seen) = connection.keeper.frame(Intent::default(), |session| {
         let stage = Stage { content: session.content().clone(), level: session.level().clone() };
         (stage, Seen::of(session, None))
     })?;
-    begin(world, stage, seen);
-    if let Some(server) = &connection.server {
-        world.insert_resource(Sketch(server.sketcher()));
+    if stage.level.hash == world.resource::<Stage>().level.hash {
+        world.insert_resource(seen);
+    } else {
+        // The server has moved on to another level meanwhile.
+        begin(world, stage, seen);
     }
+    world.insert_resource(Reception::default());
     world.insert_non_send(connection);
     Ok(())
 }

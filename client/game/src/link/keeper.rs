@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use ravelin_client::{Input, Lost, Seat, Session};
-use ravelin_net::wire::Udp;
+use ravelin_net::wire::Wire;
 use ravelin_shared::time::TICK;
+
+use super::clock::Clock;
 
 /// The thread steps in when the session has been left alone for this long.
 const LATE: Duration = Duration::from_millis(30);
@@ -32,7 +34,7 @@ pub struct Keeper {
 
 struct Line {
     session: Session,
-    start: Instant,
+    clock: Clock,
     stepped: Duration,
     controls: Controls,
     lost: Option<Lost>,
@@ -47,11 +49,10 @@ struct Controls {
 
 impl Keeper {
     /// Returns once the server has placed the player.
-    pub fn start(seat: Seat) -> Result<Keeper> {
-        let wire = Udp::reach(seat.address).context("cannot open a UDP socket")?;
-        let session = Session::new(seat, Box::new(wire))?;
+    pub fn start(seat: Seat, wire: Box<dyn Wire>, clock: Clock) -> Result<Keeper> {
+        let session = Session::new(seat, wire)?;
         let (stepped, controls, lost) = Default::default();
-        let mut line = Line { session, start: Instant::now(), stepped, controls, lost };
+        let mut line = Line { session, clock, stepped, controls, lost };
         while line.session.player().is_none() {
             line.step(|_| ()).map_err(explain)?;
             thread::sleep(TICK);
@@ -63,10 +64,14 @@ impl Keeper {
         Ok(Keeper { line, thread: Some(thread) })
     }
 
+    pub fn clock(&self) -> Clock {
+        lock(&self.line).clock.clone()
+    }
+
     /// Brings the session up to now, shows it to `look`, and plays.
     pub fn frame<T>(&mut self, intent: Intent, look: impl FnOnce(&mut Session) -> T) -> Result<T> {
         let mut line = lock(&self.line);
-        let now = line.start.elapsed();
+        let now = line.clock.now();
         line.controls.note(intent, now);
         line.step(look).map_err(explain)
     }
@@ -86,7 +91,7 @@ fn keep(line: &Mutex<Line>) {
     loop {
         thread::sleep(TICK / 2);
         let mut line = lock(line);
-        let is_late = line.start.elapsed() > line.stepped + LATE;
+        let is_late = line.clock.now() > line.stepped + LATE;
         if is_late && line.step(|_| ()).is_err() {
             return;
         }
@@ -104,7 +109,7 @@ fn explain(lost: Lost) -> anyhow::Error {
 impl Line {
     fn step<T>(&mut self, look: impl FnOnce(&mut Session) -> T) -> Result<T, Lost> {
         self.lost.map_or(Ok(()), Err)?;
-        self.stepped = self.start.elapsed();
+        self.stepped = self.clock.now();
         self.session.receive(self.stepped).inspect_err(|lost| self.lost = Some(*lost))?;
         let seen = look(&mut self.session);
         self.session.play(&self.controls.at(self.stepped));

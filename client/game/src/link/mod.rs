@@ -17,9 +17,12 @@
 //! A match needs no server: after [`begin`], [`Seen`] stays as it was given until a system writes to
 //! it. Until `Phase::Playing` it may be such a stand-in, with the player nowhere in particular.
 
+mod clock;
 mod joining;
 mod keeper;
 mod lifecycle;
+mod remote;
+mod solo;
 
 use std::sync::Arc;
 
@@ -27,17 +30,19 @@ use bevy::prelude::*;
 pub use joining::{Joining, Venue};
 pub use keeper::Intent;
 use keeper::Keeper;
-pub use lifecycle::{Begin, Lasting, MatchApp, begin, in_match};
-use ravelin_client::{Player, Session, Sighting};
-use ravelin_server::Running;
+pub use lifecycle::{Begin, Lasting, MatchApp, begin, end, in_match};
+use ravelin_client::{Counts, Player, Pulse, Session, Sighting};
 use ravelin_shared::content::{Character, Content, MatchPlan, Objective};
 use ravelin_shared::ids::ItemId;
 use ravelin_shared::kit::Deed;
 use ravelin_shared::level::Level;
+use ravelin_shared::movement::Motion;
 use ravelin_shared::protocol::post::{Notice, Petition};
 use ravelin_shared::protocol::snapshot::Own;
 use ravelin_shared::standing::Standing;
 use ravelin_shared::time::Moment;
+pub use remote::Remote;
+pub use solo::Solo;
 
 use crate::failure::stop_on_error;
 
@@ -46,6 +51,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((lifecycle::plugin, joining::plugin))
         .init_match_resource::<Wanted>()
         .init_match_resource::<Outbox>()
+        .init_match_resource::<Paused>()
+        .clear_after_match::<Reception>()
         .configure_sets(Update, steps.chain().run_if(in_match))
         .add_systems(Update, exchange.pipe(stop_on_error).in_set(Step::Exchange));
 }
@@ -61,7 +68,7 @@ pub enum Step {
 }
 
 /// What stays the same for the whole match.
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub struct Stage {
     pub content: Arc<Content>,
     pub level: Arc<Level>,
@@ -104,28 +111,41 @@ pub struct Wanted(pub Intent);
 #[derive(Resource, Default)]
 pub struct Outbox(pub Vec<Petition>);
 
-/// A session may run the task pool's jobs while it is locked. Keeping this on the main thread means
-/// that it is never handed the job that waits for that lock.
-struct Connection {
+/// Stops the world in solo play. On a server it goes on.
+#[derive(Resource, Default, PartialEq)]
+pub struct Paused(pub bool);
+
+/// How the connection does. A match with no server has none.
+#[derive(Resource, Clone, Copy, Default)]
+pub struct Reception {
+    pub pulse: Pulse,
+    pub counts: Counts,
+}
+
+/// Dropping it leaves the match. A session may run the task pool's jobs while it is locked. Keeping
+/// this on the main thread means that it is never handed the job that waits for that lock.
+pub struct Connection {
     keeper: Keeper,
     /// In solo play.
-    server: Option<Running>,
+    pub host: Option<solo::Host>,
 }
 
 fn hang_up(world: &mut World) {
-    if let Some(connection) = world.remove_non_send::<Connection>() {
-        // It waits for threads to stop.
-        std::thread::spawn(move || drop(connection));
-    }
+    world.remove_non_send::<Connection>();
 }
 
 fn exchange(
     connection: Option<NonSendMut<Connection>>,
-    (wanted, mut outbox): (Res<Wanted>, ResMut<Outbox>),
-    mut seen: ResMut<Seen>,
+    (wanted, paused, mut outbox): (Res<Wanted>, Res<Paused>, ResMut<Outbox>),
+    (mut seen, reception): (ResMut<Seen>, Option<ResMut<Reception>>),
 ) -> anyhow::Result<()> {
-    let Some(mut connection) = connection else { return Ok(()) };
+    let (Some(mut connection), Some(mut reception)) = (connection, reception) else {
+        return Ok(());
+    };
+    let is_frozen = paused.0 && connection.host.is_some();
+    connection.keeper.clock().set_running(!is_frozen);
     *seen = connection.keeper.frame(wanted.0, |session| {
+        *reception = Reception { pulse: session.pulse(), counts: session.counts() };
         let mut next = Seen::of(session, Some(&seen));
         for petition in outbox.0.drain(..) {
             if !session.send(&petition) && petition != Petition::Scores {
@@ -135,10 +155,25 @@ fn exchange(
         }
         next
     })?;
+    if is_frozen {
+        // Or they would walk on the spot.
+        seen.actors.iter_mut().for_each(|actor| actor.velocity = glam::Vec3::ZERO);
+        seen.player.motion.velocity = glam::Vec3::ZERO;
+    }
     Ok(())
 }
 
 impl Seen {
+    /// A fresh player, alone, for a match that has no server yet.
+    pub fn stand_in(stage: &Stage, position: glam::Vec3) -> Seen {
+        let (kind, motion) = (stage.player(), Motion::at(position));
+        let kit = kind.kit.unwrap_or_default();
+        let own = Own { motion, kit, health: kind.hit_points, armor: kind.armor, ..default() };
+        let player = Player { own, motion, kit, cooldowns: default(), position };
+        let (moment, actors, deeds, notices) = default();
+        Seen { player, moment, actors, before: own, deeds, notices }
+    }
+
     /// What the player has picked up since the frame before.
     pub fn picked_up(&self) -> Option<ItemId> {
         self.player.own.picked_up.filter(|it| self.before.picked_up != Some(*it)).map(|it| it.0)

@@ -1,29 +1,48 @@
 //! The first person: the controls, the eyes and the weapon in hand.
 
+mod actions;
 mod controls;
+mod cursor;
 mod eye;
 mod goggles;
 mod gun;
+mod keycaps;
 mod ping;
 mod ride;
 mod slots;
 mod typing;
 
+pub use actions::Actions;
 use bevy::prelude::*;
-pub use controls::{ABILITY_KEYS, Look};
+pub use controls::Look;
 pub use eye::Eye;
+pub use keycaps::{Keycaps, Legend};
 pub use ride::Heading;
-pub use slots::numbered;
+pub use slots::{ChosenPowerUp, numbered};
 pub use typing::ChatLine;
 
+use crate::link::Step;
+
+/// Who gets the keys and buttons, in order. Each may keep some from the rest.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Reading {
+    Chat,
+    Menu,
+    Actions,
+}
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((
+    app.add_plugins((hands, eye::plugin, goggles::plugin, gun::plugin, ping::plugin, ride::plugin));
+}
+
+/// The controls alone, which need no renderer.
+pub fn hands(app: &mut App) {
+    let order = (Reading::Chat, Reading::Menu, Reading::Actions);
+    app.configure_sets(Update, order.chain().before(Step::Control)).add_plugins((
+        actions::plugin,
         controls::plugin,
-        eye::plugin,
-        goggles::plugin,
-        gun::plugin,
-        ping::plugin,
-        ride::plugin,
+        cursor::plugin,
+        keycaps::plugin,
         typing::plugin,
     ));
 }

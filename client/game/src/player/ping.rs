@@ -6,9 +6,10 @@ use ravelin_shared::ids::Kind;
 use ravelin_shared::pose::Stance;
 use ravelin_shared::protocol::post::Petition;
 
-use super::Eye;
+use super::{Actions, Eye};
 use crate::convert::ToRules;
 use crate::link::{Outbox, Seen, Stage, Step};
+use crate::settings::Action;
 
 /// In metres.
 const RANGE: f32 = 600.0;
@@ -18,12 +19,12 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn ping(
-    (keys, mouse): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
+    actions: Res<Actions>,
     (stage, seen): (Res<Stage>, Res<Seen>),
     eye: Single<&Transform, With<Eye>>,
     mut outbox: ResMut<Outbox>,
 ) {
-    if !keys.just_pressed(KeyCode::KeyP) && !mouse.just_pressed(MouseButton::Middle) {
+    if !actions.was_pressed(Action::Ping) {
         return;
     }
     let (eyes, way) = (eye.translation.to_rules(), eye.forward().as_vec3().to_rules());

@@ -4,13 +4,14 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 use ravelin_shared::protocol::post::{MAX_CHAT_CHARS, Petition, tidy_chat};
 
-use crate::link::{MatchApp, Outbox, Step};
+use super::Reading;
+use crate::link::Outbox;
+use crate::menus::Menu;
+use crate::settings::{Action, Binding, Bindings, Settings};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_match_resource::<ChatLine>().add_systems(
-        Update,
-        (compose, take_keys).chain().before(Step::Control).run_if(resource_exists::<Outbox>),
-    );
+    app.init_resource::<ChatLine>()
+        .add_systems(Update, (compose, take_keys).chain().in_set(Reading::Chat));
 }
 
 #[derive(Resource, Default)]
@@ -39,10 +40,11 @@ impl ChatLine {
     }
 
     /// Returns the line that the key sends, if any.
-    fn press(&mut self, press: &KeyboardInput) -> Option<String> {
+    fn press(&mut self, press: &KeyboardInput, controls: &Bindings) -> Option<String> {
         let is_enter = press.logical_key == Key::Enter && !press.repeat;
         let Some(draft) = &mut self.draft else {
-            let opens = is_enter || (press.key_code == KeyCode::KeyT && !press.repeat);
+            let mut actions = controls.actions_of(Binding::key(press.key_code));
+            let opens = !press.repeat && actions.any(|action| action == Action::Chat);
             self.draft = opens.then(String::new);
             return None;
         };
@@ -70,20 +72,37 @@ fn compose(mut events: MessageReader<Ime>, mut line: ResMut<ChatLine>) {
 
 fn take_keys(
     (mut events, mut keys): (MessageReader<KeyboardInput>, ResMut<ButtonInput<KeyCode>>),
-    (mut line, mut outbox): (ResMut<ChatLine>, ResMut<Outbox>),
+    (mouse, menu, settings): (Res<ButtonInput<MouseButton>>, Res<Menu>, Res<Settings>),
+    (mut line, outbox): (ResMut<ChatLine>, Option<ResMut<Outbox>>),
     window: Single<&mut Window>,
 ) {
+    let presses: Vec<_> = events.read().filter(|event| event.state.is_pressed()).collect();
+    let mut takes_text = window.into_inner().map_unchanged(|window| &mut window.ime_enabled);
+    let Some(mut outbox) = outbox.filter(|_| !menu.is_open()) else {
+        *line = default();
+        takes_text.set_if_neq(menu.field().is_some());
+        return;
+    };
+    let clicks = mouse.get_just_pressed().map(|button| Binding::Mouse(*button));
+    if clicks.flat_map(|it| settings.controls.actions_of(it)).any(|it| it == Action::Chat) {
+        line.draft.get_or_insert_default();
+    }
     let (mut typed, mut played) = (Vec::new(), Vec::new());
-    for press in events.read().filter(|event| event.state.is_pressed()) {
+    for press in presses {
+        if !line.is_open() && press.key_code == KeyCode::Escape {
+            // It opens the menu, and the rest are for that.
+            played.push(press.key_code);
+            break;
+        }
         if line.is_open() { &mut typed } else { &mut played }.push(press.key_code);
-        outbox.0.extend(line.press(press).map(Petition::Chat));
+        outbox.0.extend(line.press(press, &settings.controls).map(Petition::Chat));
     }
     // A slow frame may hold a key twice: once as a letter, and once for the game.
     typed.into_iter().filter(|key| !played.contains(key)).for_each(|key| keys.reset(key));
     if line.is_open() {
         keys.release_all();
     }
-    window.into_inner().map_unchanged(|window| &mut window.ime_enabled).set_if_neq(line.is_open());
+    takes_text.set_if_neq(line.is_open());
 }
 
 #[cfg(test)]
@@ -112,7 +131,8 @@ mod tests {
         app.add_plugins((InputPlugin, plugin))
             .add_message::<Ime>()
             .init_resource::<Outbox>()
-            .init_resource::<ChatLine>();
+            .init_resource::<Menu>()
+            .init_resource::<Settings>();
         app.world_mut().spawn(Window::default());
         app.world_mut().write_message_batch(presses.to_vec());
         app.update();
@@ -152,8 +172,8 @@ mod tests {
     fn a_held_key_opens_the_line_once_and_types_nothing() {
         for opener in [enter(), letter(KeyCode::KeyT, "t")] {
             let mut line = ChatLine::default();
-            line.press(&opener);
-            line.press(&KeyboardInput { repeat: true, ..opener });
+            line.press(&opener, &default());
+            line.press(&KeyboardInput { repeat: true, ..opener }, &default());
 
             assert_eq!(line.words().as_deref(), Some(""));
         }
@@ -162,9 +182,9 @@ mod tests {
     #[test]
     fn a_line_is_measured_and_erased_in_characters() {
         let mut line = ChatLine::default();
-        line.press(&enter());
+        line.press(&enter(), &default());
         line.insert(&"語\n".repeat(MAX_CHAT_CHARS + 5));
-        line.press(&key(KeyCode::Backspace, Key::Backspace));
+        line.press(&key(KeyCode::Backspace, Key::Backspace), &default());
 
         assert_eq!(line.words(), Some("語".repeat(MAX_CHAT_CHARS - 1)));
     }

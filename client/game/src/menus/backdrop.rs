@@ -1,0 +1,166 @@
+//! Behind the title: the default level in the morning, as its first wave marches on the keep. It is
+//! a match with no server, so everything is drawn as in play.
+
+use std::f32::consts::TAU;
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Result, anyhow};
+use bevy::prelude::*;
+use glam::Vec3Swizzles;
+use ravelin_client::Sighting;
+use ravelin_shared::angle::Yaw;
+use ravelin_shared::content::Content;
+use ravelin_shared::ids::{ActorId, CharacterId, Kind};
+use ravelin_shared::kit::Gear;
+use ravelin_shared::level::{DEFAULT_LEVEL, Level};
+use ravelin_shared::pose::Stance;
+use ravelin_shared::protocol::ledger::Slot;
+use ravelin_shared::time::{Moment, TICKS_PER_SECOND, Tick};
+
+use crate::convert::ToBevy;
+use crate::failure::Failure;
+use crate::link::{self, Lasting, MatchApp, Seen, Stage, Step};
+use crate::player::Eye;
+
+/// From the keep, in metres: how far out and up the camera is, and how high it looks.
+const DISTANCE: f32 = 44.0;
+const HEIGHT: f32 = 9.0;
+const AIM: f32 = 7.0;
+/// The camera drifts this many radians to each side of its bearing, and back, in so many seconds.
+const BEARING: f32 = 0.5;
+const DRIFT: (f32, f32) = (0.22, 90.0);
+/// It looks this many radians to the left, so that the keep stands clear of the menu.
+const ASIDE: f32 = 0.27;
+const MARCHERS: usize = 14;
+/// How near to the keep they get and how far off they start, in metres.
+const MARCH: (f32, f32) = (14.0, 62.0);
+
+pub(super) fn plugin(app: &mut App) {
+    let is_up = || resource_exists::<Backdrop>.and_then(link::in_match);
+    app.init_match_resource::<Age>()
+        .add_systems(First, raise.run_if(resource_exists::<Backdrop>))
+        .add_systems(Update, people.in_set(Step::Exchange).run_if(is_up()))
+        .add_systems(Update, film.after(Step::Place).before(Step::Show).run_if(is_up()))
+        .add_systems(PostUpdate, hide_hud.before(bevy::ui::UiSystems::Prepare).run_if(is_up()));
+}
+
+/// While this exists, the match is only a picture.
+#[derive(Resource)]
+pub struct Backdrop(Option<JoinHandle<Result<Stage>>>);
+
+/// In seconds.
+#[derive(Resource, Default)]
+struct Age(f32);
+
+impl Default for Backdrop {
+    fn default() -> Backdrop {
+        Backdrop(Some(thread::spawn(|| {
+            let content = Content::embedded()?;
+            let level = Level::from_content(&content, DEFAULT_LEVEL)?.into();
+            Ok(Stage { content: content.into(), level })
+        })))
+    }
+}
+
+fn raise(world: &mut World) {
+    let Some(thread) = world.resource_mut::<Backdrop>().0.take_if(|it| it.is_finished()) else {
+        return;
+    };
+    match thread.join().unwrap_or_else(|_| Err(anyhow!("cannot read the game's own content."))) {
+        Ok(stage) => {
+            let seen = Seen::stand_in(&stage, camera(&stage, 0.0).0);
+            link::begin(world, stage, seen);
+        }
+        Err(error) => {
+            let exit = world.resource::<Failure>().record(format!("{error:#}"));
+            world.write_message(exit);
+        }
+    }
+}
+
+fn centre(stage: &Stage) -> glam::Vec3 {
+    stage.match_plan().map_or(stage.level.plan.spawn, |plan| plan.keep.at)
+}
+
+/// Where it is, and what it faces.
+fn camera(stage: &Stage, age: f32) -> (glam::Vec3, glam::Vec3) {
+    let (across, along) = (BEARING + DRIFT.0 * (age / DRIFT.1 * TAU).sin()).sin_cos();
+    let place = glam::Vec3::new(across * DISTANCE, HEIGHT, along * DISTANCE);
+    (centre(stage) + place, centre(stage) + glam::Vec3::Y * AIM)
+}
+
+fn people(
+    (stage, time): (Res<Stage>, Res<Time<Real>>),
+    mut age: ResMut<Age>,
+    mut seen: ResMut<Seen>,
+) {
+    age.0 += time.delta_secs();
+    seen.moment = Moment::after(Tick(0), f64::from(age.0) * f64::from(TICKS_PER_SECOND));
+    let plan = &stage.level.plan;
+    let posted = plan.placed_characters.iter().map(|&(kind, at, yaw)| (kind, at, yaw, 0.0));
+    let keep = stage
+        .match_plan()
+        .map(|plan| &plan.keep)
+        .map(|it| (CharacterId(it.kind.place), it.at, Yaw::from_radians(it.yaw.to_radians()), 0.0));
+    let marchers = plan.lanes.iter().flat_map(|lane| marchers(&stage, lane, age.0));
+    let all = keep.into_iter().chain(posted).chain(marchers).enumerate();
+    let sightings = all.map(|(nth, (kind, position, yaw, speed))| Sighting {
+        slot: Slot(nth as u16),
+        id: ActorId::new(nth, 0),
+        kind: Kind::Character(kind),
+        position,
+        velocity: yaw.rotation() * glam::Vec3::NEG_Z * speed,
+        yaw,
+        pitch: default(),
+        health: 1.0,
+        stance: Stance::Standing,
+        action: None,
+        gear: stage.content[kind].kit.map(|kit| Gear::of(&kit, &stage.content)).unwrap_or_default(),
+    });
+    seen.actors = sightings.collect();
+}
+
+/// Each with its place, its facing and its speed.
+fn marchers(
+    stage: &Stage,
+    lane: &[glam::Vec3],
+    age: f32,
+) -> Vec<(CharacterId, glam::Vec3, Yaw, f32)> {
+    let kinds = stage.match_plan().map_or(&[][..], |plan| &plan.director.waves.kinds.kinds);
+    let marchers = kinds.iter().cycle().step_by(3).take(MARCHERS).enumerate();
+    let place = |(nth, kind): (usize, &CharacterId)| {
+        let (speed, way) = (stage.content[*kind].speed / 2.0, MARCH.1 - MARCH.0);
+        let walked = (age * speed + way * nth as f32 / MARCHERS as f32) % way;
+        let (point, heading) = before_end(lane, MARCH.1 - walked)?;
+        let side = heading.perp() * [-1.6, 0.3, 1.7, -0.6][nth % 4];
+        let above = point + glam::Vec3::new(side.x, 2.0, side.y);
+        let drop = stage.level.geometry.cast_ray(above, glam::Vec3::NEG_Y, 8.0).unwrap_or(2.0);
+        Some((*kind, above - glam::Vec3::Y * drop, Yaw::towards(heading), speed))
+    };
+    marchers.filter_map(place).collect()
+}
+
+/// The point so many metres before the end of a lane, and which way it runs there.
+fn before_end(lane: &[glam::Vec3], mut metres: f32) -> Option<(glam::Vec3, glam::Vec2)> {
+    lane.array_windows().rev().find_map(|&[from, to]| {
+        let (left, heading) = (metres, (to - from).xz().normalize_or_zero());
+        metres -= from.distance(to);
+        (metres <= 0.0).then(|| (to.move_towards(from, left), heading))
+    })
+}
+
+fn film(
+    (stage, age): (Res<Stage>, Res<Age>),
+    eye: Single<(&mut Transform, &mut Visibility), With<Eye>>,
+) {
+    let ((mut transform, mut hands), (place, aim)) = (eye.into_inner(), camera(&stage, age.0));
+    *transform = Transform::from_translation(place.to_bevy()).looking_at(aim.to_bevy(), Vec3::Y);
+    transform.rotate_y(ASIDE);
+    hands.set_if_neq(Visibility::Hidden);
+}
+
+fn hide_hud(mut roots: Query<&mut Node, (Without<ChildOf>, Without<Lasting>)>) {
+    for node in &mut roots {
+        node.map_unchanged(|node| &mut node.display).set_if_neq(Display::None);
+    }
+}
