@@ -18,7 +18,7 @@ fn main() -> Result<()> {
         _ => bail!(USAGE),
     };
     for (name, bytes) in ravelin_forge::generate() {
-        let path = folder.join(name);
+        let path = folder.join(&name);
         let parent = path.parent().expect("a joined path has a parent");
         fs::create_dir_all(parent)
             .and_then(|()| fs::write(&path, &bytes))

@@ -2,6 +2,7 @@
 
 mod actors;
 mod convert;
+mod effects;
 mod failure;
 mod hud;
 mod landscape;
@@ -16,7 +17,6 @@ mod screenshot;
 mod settings;
 mod sketch;
 mod sound;
-mod tracers;
 mod window;
 
 use std::path::PathBuf;
@@ -135,7 +135,7 @@ fn play(cli: Cli) -> Result<AppExit> {
         landscape::plugin,
         player::plugin,
         actors::plugin,
-        tracers::plugin,
+        effects::plugin,
         hud::plugin,
         sound::plugin,
         sketch::plugin,

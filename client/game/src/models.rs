@@ -72,6 +72,8 @@ fn files(Stage { content, level }: &Stage) -> BTreeMap<&str, &[u8]> {
         .chain(worn)
         .chain(bullets)
         .chain(items)
+        .chain(content.rules.hands.models())
+        .chain(content.items.iter().flat_map(|item| &item.hold.refill))
         .map(String::as_str)
         .chain(fixtures)
         .map(with_bytes)

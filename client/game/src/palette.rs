@@ -69,11 +69,25 @@ pub const LAVA: [Color; 2] = [Color::srgb(0.9, 0.22, 0.03), Color::srgb(1.0, 0.6
 pub const TURF: [Color; 2] = [Color::srgb(0.4, 0.55, 0.26), Color::srgb(0.5, 0.63, 0.28)];
 
 pub const FLASH: Color = Color::srgb(1.0, 0.9, 0.55);
-pub const GLOW: Color = Color::srgba(1.0, 0.45, 0.1, 0.45);
-/// From the heart of a blast to its edge.
-pub const FIREBALL: [Color; 3] =
-    [Color::srgb(1.0, 0.88, 0.45), Color::srgb(1.0, 0.55, 0.1), Color::srgb(0.85, 0.25, 0.06)];
 pub const DUST: Color = Color::srgb(0.78, 0.7, 0.56);
+
+/// What flies from shots and blasts.
+pub mod effects {
+    use super::Color;
+
+    /// From the heart of a flame to its edge.
+    pub const FIRE: [Color; 3] =
+        [Color::srgb(1.0, 0.9, 0.55), Color::srgb(1.0, 0.52, 0.1), Color::srgb(0.7, 0.16, 0.05)];
+    /// The light that a flash throws.
+    pub const LAMP: Color = Color::srgb(1.0, 0.75, 0.45);
+    pub const SMOKE: Color = Color::srgb(0.25, 0.23, 0.25);
+    pub const WISP: Color = Color::srgba(0.85, 0.84, 0.82, 0.22);
+    pub const SCORCH: Color = Color::srgba(0.08, 0.06, 0.06, 0.9);
+    pub const SOIL: Color = Color::srgb(0.4, 0.29, 0.19);
+    pub const GRIT: Color = Color::srgb(0.68, 0.65, 0.6);
+    pub const HIDE: Color = Color::srgb(0.45, 0.3, 0.25);
+    pub const FOAM: Color = Color::srgba(0.9, 0.97, 1.0, 0.9);
+}
 
 pub const TEXT: Color = Color::srgb(0.98, 0.95, 0.87);
 pub const FAINT: Color = Color::srgb(0.66, 0.68, 0.72);

@@ -99,7 +99,9 @@ pub fn open(app: &mut App) -> anyhow::Result<()> {
         .set(LogPlugin { level: Level::ERROR, filter, ..default() })
         .set(AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() })
         // It would put a whole frame between the mouse and the screen.
-        .disable::<PipelinedRenderingPlugin>();
+        .disable::<PipelinedRenderingPlugin>()
+        // The game has a mixer of its own.
+        .disable::<bevy::audio::AudioPlugin>();
 
     // A panic is Bevy's only way to say that there is no display or no graphics driver.
     let hook = panic::take_hook();

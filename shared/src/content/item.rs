@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Bullet, Catalogue, Source, Weapon};
+use super::{Bullet, Catalogue, Hold, Source, Weapon};
 use crate::ids::BulletId;
 use crate::kit::{Gear, Kit};
 use crate::time::Ticks;
@@ -24,6 +24,9 @@ pub struct Item {
     #[serde(default)]
     pub respawn: Ticks,
     pub role: Role,
+    /// In the first person.
+    #[serde(default)]
+    pub hold: Hold,
     /// Its place among a kit's amounts, if it is a melee weapon, a key or a power-up.
     #[serde(skip)]
     pub slot: Option<usize>,
@@ -160,6 +163,7 @@ pub(super) fn load(
 ) -> Option<Item> {
     let mut item = Item { id: source.id().to_owned(), ..source.parse()? };
     source.file(&item.model);
+    item.hold.check(source);
     let mut check_time =
         |field, time: Ticks| source.check_range(field, time.seconds(), 0.01..=MAX_SECONDS);
     match &mut item.role {

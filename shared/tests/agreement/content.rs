@@ -7,7 +7,7 @@ fn text_of(path: &str) -> String {
 }
 
 /// The faults after one replacement in one file.
-fn faults_after(path: &str, old: &str, new: &str) -> String {
+pub fn faults_after(path: &str, old: &str, new: &str) -> String {
     assert!(text_of(path).contains(old));
     let files = Files::embedded().with(path, text_of(path).replace(old, new));
     Content::load(files).err().expect("the content is faulty").to_string()

@@ -5,3 +5,4 @@ mod brains;
 mod content;
 mod post;
 mod protocol;
+mod sounds;

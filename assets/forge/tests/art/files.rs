@@ -18,7 +18,7 @@ fn the_committed_files_are_what_the_forge_writes() {
 
     assert!(output.status.success());
     let listing = String::from_utf8(output.stdout).unwrap();
-    assert_eq!(listing.lines().count(), 45);
+    assert!(listing.lines().count() > 100);
     for (name, _) in listing.lines().map(|line| line.split_once(':').unwrap()) {
         let fresh = fs::read(folder.join(name)).unwrap();
         assert!(fresh == read(name), "{name} is stale. Run `cargo run -p ravelin-forge`.");

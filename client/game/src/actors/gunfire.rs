@@ -10,8 +10,8 @@ use super::crowd::Sockets;
 use super::figures::Figure;
 use super::{Actor, Posing};
 use crate::convert::ToBevy;
+use crate::effects::Shot;
 use crate::link::{Seen, Stage, Step};
-use crate::tracers::Shot;
 
 /// A shot that is older than this many ticks was fired before its shooter came into view.
 const STALE: f32 = 30.0;
@@ -45,6 +45,7 @@ fn notice_shots(
         let volley = Volley { gun, seed: fastrand::u8(..) };
         shots.write(Shot {
             shooter: figure.kind,
+            is_own: false,
             volley,
             eyes,
             aim: (actor.yaw, actor.pitch),

@@ -5,9 +5,7 @@ mod bullets;
 pub mod crowd;
 mod cues;
 mod figures;
-mod fireballs;
 mod fixtures;
-mod flashes;
 mod gunfire;
 mod items;
 pub mod own;
@@ -26,9 +24,7 @@ pub(super) fn plugin(app: &mut App) {
         bullets::plugin,
         crowd::plugin,
         figures::plugin,
-        fireballs::plugin,
         fixtures::plugin,
-        flashes::plugin,
         gunfire::plugin,
         items::plugin,
         own::plugin,
@@ -85,7 +81,8 @@ fn call_roll(
                 commands.spawn((Actor(sighting), items::Lying(item)))
             }
             Kind::Fixture(kind) => commands.spawn((Actor(sighting), fixtures::Prop::new(kind))),
-            Kind::Flash(ability) => commands.spawn((Actor(sighting), flashes::Flash(ability))),
+            // It is only an effect.
+            Kind::Flash(_) => continue,
         };
     }
 }

@@ -1,96 +1,161 @@
-//! Reddens the edges of the view at a wound, and points to where it came from.
+//! Reddens the edges of the view at a wound and near death, and points to where wounds came from.
 
 use bevy::prelude::*;
 use ravelin_shared::angle::Yaw;
 
 use super::widgets::{centre, overlay, shown};
-use crate::link::{Begin, MatchApp, Seen, Step};
+use crate::link::{Begin, MatchApp, Seen, Stage, Step};
 use crate::loading::Rehearsal;
 use crate::palette;
 use crate::player::Look;
 
 /// In seconds.
 const FLASH: f32 = 0.5;
-const POINTER: f32 = 1.2;
+const POINTER: f32 = 1.5;
 /// A wound of this many points, armor included, flashes at full strength.
 const GRIEVOUS: f32 = 25.0;
-/// Of the ring that the pointer is a quarter of.
-const RADIUS: f32 = 110.0;
+/// Of the ring that the pointers are arcs of.
+const RADIUS: f32 = 120.0;
+const POINTERS: usize = 4;
+/// Wounds from within this many radians of each other share a pointer.
+const SAME_WAY: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_match_resource::<Wound>()
+    app.init_match_resource::<Wounds>()
         .add_systems(Begin, draw)
         .add_systems(Update, (feel, (flash, point)).chain().in_set(Step::Show));
 }
 
-/// The latest one.
 #[derive(Resource, Default)]
-struct Wound {
-    /// From 0 to 1, and fading, as is the next.
+struct Wounds {
+    /// From 0 to 1, and fading, as is each pointer's strength.
     flash: f32,
-    pointer: f32,
-    from: Option<Yaw>,
+    pointers: [(Yaw, f32); POINTERS],
+}
+
+impl Wounds {
+    fn fade(&mut self, seconds: f32) {
+        self.flash = (self.flash - seconds / FLASH).max(0.0);
+        self.pointers.iter_mut().for_each(|it| it.1 = (it.1 - seconds / POINTER).max(0.0));
+    }
+
+    /// It takes the pointer that already points that way, or else the faintest.
+    fn point_to(&mut self, from: Yaw) {
+        let worth = |it: &(Yaw, f32)| {
+            if it.1 > 0.0 && it.0.forward().dot(from.forward()) > SAME_WAY.cos() {
+                -1.0
+            } else {
+                it.1
+            }
+        };
+        if let Some(pointer) = self.pointers.iter_mut().min_by(|a, b| worth(a).total_cmp(&worth(b)))
+        {
+            *pointer = (from, 1.0);
+        }
+    }
 }
 
 #[derive(Component)]
 struct Edges;
 
 #[derive(Component)]
-struct Pointer;
+struct Pointer(usize);
 
 fn draw(mut commands: Commands) {
     commands.spawn((Rehearsal, overlay(), red_edges(1.0)));
+    commands.spawn((Rehearsal, overlay(), arc(1.0)));
     commands.spawn((Edges, overlay(), BackgroundGradient::default(), GlobalZIndex(-1)));
-    commands.spawn((
-        Pointer,
-        Node {
+    for index in 0..POINTERS {
+        let ring = Node {
             width: px(2.0 * RADIUS),
             height: px(2.0 * RADIUS),
             margin: UiRect::all(px(-RADIUS)),
-            border: UiRect::all(px(8)),
+            border: UiRect::all(px(9)),
             border_radius: BorderRadius::MAX,
             ..centre()
-        },
-    ));
+        };
+        let tip = Node {
+            top: px(-17),
+            width: px(16),
+            height: px(16),
+            margin: UiRect::left(px(-8)),
+            ..centre()
+        };
+        let tip = (tip, UiTransform::from_rotation(Rot2::FRAC_PI_4), BackgroundColor::default());
+        commands.spawn((Pointer(index), ring, arc(0.0), children![tip]));
+    }
 }
 
-fn feel((seen, time): (Res<Seen>, Res<Time<Real>>), mut wound: ResMut<Wound>) {
-    wound.flash = (wound.flash - time.delta_secs() / FLASH).max(0.0);
-    wound.pointer = (wound.pointer - time.delta_secs() / POINTER).max(0.0);
-    let (now, before) = (&seen.player.own, &seen.before);
-    let lost = before.health + before.armor - now.health - now.armor;
-    if lost > 0.0 {
-        let flash = wound.flash.max(0.15.lerp(1.0, (lost / GRIEVOUS).min(1.0)));
-        *wound = Wound { flash, pointer: 1.0, from: now.hurt_from.filter(|_| now.is_alive()) };
+fn feel((seen, time): (Res<Seen>, Res<Time<Real>>), mut wounds: ResMut<Wounds>) {
+    wounds.fade(time.delta_secs());
+    if seen.wound() > 0.0 {
+        wounds.flash = wounds.flash.max(0.2.lerp(1.0, (seen.wound() / GRIEVOUS).min(1.0)));
+        let own = &seen.player.own;
+        own.hurt_from.filter(|_| own.is_alive()).into_iter().for_each(|it| wounds.point_to(it));
     }
 }
 
 fn flash(
-    wound: Res<Wound>,
+    (stage, seen, wounds, time): (Res<Stage>, Res<Seen>, Res<Wounds>, Res<Time<Real>>),
     edges: Single<(&mut BackgroundGradient, &mut Visibility), With<Edges>>,
 ) {
     let (mut gradient, mut visibility) = edges.into_inner();
-    visibility.set_if_neq(shown(wound.flash > 0.0));
-    *gradient = red_edges(wound.flash);
+    let throb = 0.75 + 0.2 * (time.elapsed_secs_wrapped() * 7.0).sin();
+    let strength = wounds.flash.max(seen.danger(&stage).sqrt() * throb);
+    visibility.set_if_neq(shown(strength > 0.0));
+    gradient.set_if_neq(red_edges(strength));
 }
 
 fn red_edges(strength: f32) -> BackgroundGradient {
-    let stops = [(0.0, 74), (0.5 * strength, 100)]
+    let stops = [(0.0, 66), (0.6 * strength, 100)]
         .map(|(alpha, at)| ColorStop::percent(palette::BLOOD.with_alpha(alpha), at));
     RadialGradient::new(UiPosition::CENTER, RadialGradientShape::FarthestCorner, stops.into())
         .into()
 }
 
+/// Solid at the top of a ring, and gone a little way round it.
+fn arc(opacity: f32) -> BorderGradient {
+    let stops = [(opacity, 0), (opacity * 0.7, 3), (0.0, 8)]
+        .map(|(alpha, at)| ColorStop::percent(palette::HEALTH.with_alpha(alpha), at));
+    LinearGradient::to_bottom(stops.into()).into()
+}
+
 fn point(
-    (wound, look): (Res<Wound>, Res<Look>),
-    pointer: Single<(&mut BorderColor, &mut UiTransform, &mut Visibility), With<Pointer>>,
+    (wounds, look): (Res<Wounds>, Res<Look>),
+    mut pointers: Query<(
+        &Pointer,
+        &Children,
+        &mut BorderGradient,
+        &mut UiTransform,
+        &mut Visibility,
+    )>,
+    mut tips: Query<&mut BackgroundColor>,
 ) {
-    let (mut colour, mut transform, mut visibility) = pointer.into_inner();
-    let from = wound.from.filter(|_| wound.pointer > 0.0);
-    visibility.set_if_neq(shown(from.is_some()));
-    if let Some(from) = from {
-        colour.top = palette::HEALTH.with_alpha(0.9 * wound.pointer);
-        // Yaw turns to the left, and the HUD turns clockwise.
-        transform.rotation = Rot2::radians(look.yaw - from.radians());
+    for (Pointer(index), children, mut gradient, mut transform, mut visibility) in &mut pointers {
+        let (from, strength) = wounds.pointers[*index];
+        visibility.set_if_neq(shown(strength > 0.0));
+        if let (true, Ok(mut tip)) = (strength > 0.0, tips.get_mut(children[0])) {
+            let opacity = (strength * 2.0).min(1.0);
+            (*gradient, tip.0) = (arc(opacity), palette::HEALTH.with_alpha(opacity));
+            // Yaw turns to the left, and the HUD turns clockwise.
+            transform.rotation = Rot2::radians(look.yaw - from.radians());
+            transform.scale = Vec2::splat(1.0 + 0.15 * strength.powi(12));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_side_that_wounds_come_from_has_one_pointer() {
+        let mut wounds = Wounds::default();
+        for radians in [0.1, 3.0, 6.2, 0.2, 3.1] {
+            wounds.point_to(Yaw::from_radians(radians));
+            wounds.fade(0.1);
+        }
+
+        assert_eq!(wounds.pointers.iter().filter(|it| it.1 > 0.0).count(), 2);
     }
 }

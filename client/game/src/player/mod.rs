@@ -1,22 +1,29 @@
 //! The first person: the controls, the eyes and the weapon in hand.
 
 mod actions;
+mod boom;
 mod controls;
 mod cursor;
 mod eye;
+mod gait;
 mod goggles;
 mod gun;
+mod handling;
 mod keycaps;
 mod ping;
+mod poses;
 mod ride;
 mod slots;
 mod typing;
+mod wounds;
 
 pub use actions::Actions;
 use bevy::prelude::*;
 pub use controls::Look;
 pub use eye::Eye;
+pub use gait::{Footfall, Gait};
 pub use keycaps::{Keycaps, Legend};
+pub use poses::RELOAD_BEATS;
 pub use ride::Heading;
 pub use slots::{ChosenPowerUp, numbered};
 pub use typing::ChatLine;
