@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::mesh::{Mesh, Vertex, normal};
 
 const UNSIGNED_BYTE: u32 = 5121;
+const SHORT: u32 = 5122;
 const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
 const VERTEX_BUFFER: u32 = 34962;
@@ -16,7 +17,7 @@ const INDEX_BUFFER: u32 = 34963;
 /// What a mesh's vertices carry besides their position.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
-    /// A byte per colour channel and no normals, so that faces can share their corners.
+    /// Colours and no normals, so that faces can share their corners.
     Scenery,
     /// Colours and flat normals.
     Rigid,
@@ -28,6 +29,8 @@ pub enum Layout {
 pub struct Glb {
     lists: BTreeMap<&'static str, Vec<Value>>,
     buffer: Vec<u8>,
+    /// The accessors of skins and clips, by their bytes, so that a repeated track is stored once.
+    tracks: HashMap<Vec<u8>, usize>,
 }
 
 impl Glb {
@@ -37,7 +40,8 @@ impl Glb {
 
     pub fn glowing(emission: DVec3) -> Self {
         let material = material(emission);
-        Self { lists: BTreeMap::from([("materials", vec![material])]), buffer: Vec::new() }
+        let lists = BTreeMap::from([("materials", vec![material])]);
+        Self { lists, buffer: Vec::new(), tracks: HashMap::new() }
     }
 
     /// Appends to one of the document's top-level lists, and returns the entry's index.
@@ -50,6 +54,16 @@ impl Glb {
     /// Stores rows of numbers for a skin or a clip, and returns their accessor.
     pub fn floats<const N: usize>(&mut self, rows: impl Iterator<Item = [f64; N]>) -> usize {
         self.float_accessor(rows, None)
+    }
+
+    /// Like [`Self::floats`], for rotations, in half the room.
+    pub fn shorts(&mut self, rows: impl Iterator<Item = [f64; 4]>) -> usize {
+        let shorts = rows.flatten().map(|part| (part * f64::from(i16::MAX)).round() as i16);
+        let bytes: Vec<_> = shorts.flat_map(i16::to_le_bytes).collect();
+        let count = bytes.len() / 8;
+        let accessor =
+            json!({ "componentType": SHORT, "type": "VEC4", "count": count, "normalized": true });
+        self.accessor(accessor, bytes, None)
     }
 
     /// Stores a mesh under a node of its own, and returns the node. What glows comes after the
@@ -89,19 +103,18 @@ impl Glb {
         let positions = each().map(|vertex| vertex.position.to_array());
         let mut attributes = json!({ "POSITION": self.float_accessor(positions, target) });
         let colours = each().map(|vertex| vertex.colour.min(DVec3::ONE).extend(1.0).to_array());
-        if layout == Layout::Scenery {
-            let bytes = colours.flatten().map(|channel| (channel * 255.0).round() as u8);
-            attributes["COLOR_0"] = self.byte_accessor(bytes.collect(), true).into();
-        } else {
-            attributes["COLOR_0"] = self.float_accessor(colours, target).into();
+        let bytes = colours.flatten().map(byte).collect();
+        attributes["COLOR_0"] = self.byte_accessor(bytes, true).into();
+        if layout != Layout::Scenery {
             let normals = vertices.iter().map(|(_, normal)| normal.to_array());
             attributes["NORMAL"] = self.float_accessor(normals, target).into();
         }
         if layout == Layout::Skinned {
             let joints = each().flat_map(|vertex| [vertex.joints[0], vertex.joints[1], 0, 0]);
             attributes["JOINTS_0"] = self.byte_accessor(joints.collect(), false).into();
-            let weights = each().map(|vertex| [1.0 - vertex.blend, vertex.blend, 0.0, 0.0]);
-            attributes["WEIGHTS_0"] = self.float_accessor(weights, target).into();
+            let weights =
+                each().map(|vertex| byte(vertex.blend)).flat_map(|it| [255 - it, it, 0, 0]);
+            attributes["WEIGHTS_0"] = self.byte_accessor(weights.collect(), true).into();
         }
         let indices = self.accessor(
             json!({ "componentType": UNSIGNED_SHORT, "type": "SCALAR", "count": indices.len() }),
@@ -174,6 +187,14 @@ impl Glb {
     }
 
     fn accessor(&mut self, mut accessor: Value, bytes: Vec<u8>, target: Option<u32>) -> usize {
+        if target.is_none() {
+            let next = self.lists.get("accessors").map_or(0, Vec::len);
+            let key = [accessor.to_string().as_bytes(), &bytes].concat();
+            let first = *self.tracks.entry(key).or_insert(next);
+            if first != next {
+                return first;
+            }
+        }
         let mut view =
             json!({ "buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len() });
         if let Some(target) = target {
@@ -184,6 +205,10 @@ impl Glb {
         accessor["bufferView"] = self.push("bufferViews", view).into();
         self.push("accessors", accessor)
     }
+}
+
+fn byte(share: f64) -> u8 {
+    (share * 255.0).round() as u8
 }
 
 fn material(emission: DVec3) -> Value {

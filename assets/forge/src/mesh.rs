@@ -67,6 +67,10 @@ impl Mesh {
         self
     }
 
+    pub fn two_sided(self) -> Self {
+        Self::from_iter([self.clone().inside_out(), self])
+    }
+
     /// This mesh together with its mirror image across X.
     pub fn paired(self) -> Self {
         Self::from_iter([self.clone().scaled(dvec3(-1.0, 1.0, 1.0)), self])

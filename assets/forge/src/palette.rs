@@ -47,3 +47,13 @@ pub const IRON: Paint = Paint(0x5c636c);
 pub const BASALT: Paint = Paint(0x4a434b);
 pub const SOOT: Paint = Paint(0x2b2629);
 pub const EMBER: Paint = Paint(0xffc94d);
+
+// The horde's flesh and cloth. The defenders wear none of them.
+pub const BLOOD: Paint = Paint(0x9c2b30);
+pub const BRICK: Paint = Paint(0xc0603f);
+pub const PLUM: Paint = Paint(0x6b3f80);
+pub const SLATE: Paint = Paint(0x4d5378);
+pub const BILE: Paint = Paint(0xb0ab5a);
+/// These two are for what glows.
+pub const FLAME: Paint = Paint(0xff7424);
+pub const VENOM: Paint = Paint(0xa8f03c);

@@ -88,6 +88,52 @@ pub fn lump(sides: u32, rings: &[(f64, f64)], paint: Paint) -> Mesh {
     }))
 }
 
+/// A rounded lump with these three radii, in 36 triangles.
+pub fn ball(centre: [f64; 3], radii: [f64; 3], paint: Paint) -> Mesh {
+    let rings = [(-1.0, 0.0), (-0.62, 0.8), (0.0, 1.05), (0.66, 0.78), (1.0, 0.0)];
+    lump(6, &rings, paint).scaled(radii.into()).moved(centre.into())
+}
+
+/// Like [`ball`], in 8 triangles.
+pub fn bead(centre: [f64; 3], radii: [f64; 3], paint: Paint) -> Mesh {
+    let steps = [(-1.0, 0.0, paint), (0.0, 1.0, paint), (1.0, 0.0, paint)];
+    lathe(4, &steps).scaled(radii.into()).moved(centre.into())
+}
+
+/// A [`block`] with every edge cut back by `bevel`.
+pub fn bevelled([x, y, z]: [f64; 3], size: [f64; 3], bevel: f64, paint: Paint) -> Mesh {
+    let [width, height, depth] = size.map(|side| side / 2.0);
+    let rings = [(-height, bevel), (bevel - height, 0.0), (height - bevel, 0.0), (height, bevel)];
+    stitch(rings.into_iter().map(|(rise, inset)| {
+        let half = dvec2(width, depth) - inset;
+        let place = |point: DVec2| {
+            let cut = point.map(|it| if it.abs() < 1.0 { bevel } else { 0.0 });
+            let point = point.signum() * (half - cut).max(half * 0.1);
+            dvec3(x + point.x, y + rise, z + point.y)
+        };
+        (chamfered(0.5).into_iter().map(place).collect(), paint)
+    }))
+}
+
+/// Tapers from `radius` at the first point to nothing at the last.
+pub fn horn(path: &[[f64; 3]], radius: f64, paint: Paint) -> Mesh {
+    let left = |index: usize| 1.0 - index as f64 / (path.len() - 1) as f64;
+    let steps = path.iter().enumerate().map(|(index, &at)| (at, radius * left(index).sqrt()));
+    tube(4, &steps.collect::<Vec<_>>(), paint)
+}
+
+/// A round bar between two points.
+pub fn rod(from: [f64; 3], to: [f64; 3], radius: f64, paint: Paint) -> Mesh {
+    tube(4, &[(from, radius), (to, radius)], paint)
+}
+
+/// Cloth, a leaf or a wing: a fan about the first point, with two sides and no thickness.
+pub fn sheet(points: &[[f64; 3]], paint: Paint) -> Mesh {
+    let vertex = |point: [f64; 3]| Vertex::new(point.into(), paint.linear());
+    let fan = points[1..].windows(2).map(|edge| [points[0], edge[0], edge[1]].map(vertex));
+    Mesh { triangles: fan.collect() }.two_sided()
+}
+
 /// One of the horde's four glowing letters, 1 high, in the plane of X and Y.
 pub fn rune(index: usize) -> Mesh {
     /// The X and Y of each stroke's two ends.

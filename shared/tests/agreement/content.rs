@@ -66,8 +66,9 @@ fn each_kind_of_fault_names_its_file_line_and_cause() {
             "attack_range: 15.0, weapon:",
             ":7: attack_range (15) must be at least 0 and below sight_range (15).",
         ),
-        (swordsman, "tint:", "sped: 1.0, tint:", ":5: Unexpected field named `sped`"),
-        (swordsman, "tint:", "speed: NaN, tint:", ":5: speed must be from 0 to 50, not NaN."),
+        (swordsman, "tags:", "sped: 1.0, tags:", ":4: Unexpected field named `sped`"),
+        (swordsman, "tags:", "speed: NaN, tags:", ":4: speed must be from 0 to 50, not NaN."),
+        (swordsman, "models/swordsman", "models/tower", r#":1: socket "back" names bone "chest""#),
         (
             swordsman,
             r#"socket: "head""#,

@@ -94,7 +94,8 @@ impl Gait {
         let mut pose = Pose::standing()
             .hips(0.015 * cos(over_foot), height, self.hips[1])
             .torso(self.lean, 0.35 * self.swing * left_leads, 0.0)
-            .head(self.lean * 0.25, 0.0, 0.0);
+            .head(self.lean * 0.25, 0.0, 0.0)
+            .trail(4.0 * self.speed + 6.0 * sin(2.0 * over_foot), 16.0 * cos(over_foot));
         for (side, delay) in [(LEFT, 0.0), (RIGHT, 0.5)] {
             let angle = -self.swing * left_leads * OUTWARD[side];
             let [up, forward] = self.wrists;

@@ -6,8 +6,8 @@ use super::pose::Pose;
 use super::rig::{LEFT, RIGHT};
 use crate::math::{cos, sin};
 
-pub fn clips() -> [Clip; 8] {
-    [idle(), jump(), swim(), sit(), aim(), taunt(), hurt(), dead()]
+pub fn clips() -> [Clip; 7] {
+    [idle(), jump(), swim(), sit(), aim(), taunt(), hurt()]
 }
 
 fn idle() -> Clip {
@@ -17,6 +17,7 @@ fn idle() -> Clip {
             .hips(0.01 * sway, 0.93 - 0.006 * breath, 0.0)
             .torso(3.0 + 1.2 * breath, 2.0 * sway, 0.0)
             .head(breath, 7.0 * sway, 0.0)
+            .trail(2.0 * breath, 14.0 * sway)
             .arms(0.07 + 0.006 * breath, -0.5 + 0.006 * breath, 0.09)
     })
 }
@@ -97,35 +98,11 @@ fn taunt() -> Clip {
     Clip::keyed("taunt", &keys)
 }
 
-fn recoiling() -> Pose {
+pub fn recoiling() -> Pose {
     let thrown = Pose::standing().hips(0.0, 0.89, -0.1).torso(-20.0, 14.0, 5.0);
     thrown.head(-28.0, 10.0, 0.0).arms(0.18, -0.26, 0.26)
 }
 
 fn hurt() -> Clip {
     Clip::keyed("hurt", &[(0.1, Slower, recoiling()), (0.4, Smooth, Pose::standing())])
-}
-
-fn dead() -> Clip {
-    let buckled = recoiling().hips(0.0, 0.55, -0.32).tilt(-25.0).torso(15.0, 0.0, 0.0);
-    let buckled = buckled.head(25.0, 0.0, 0.0).arms(0.25, -0.05, 0.38);
-    let lying = Pose::standing()
-        .hips(0.0, 0.14, -0.5)
-        .tilt(-88.0)
-        .torso(0.0, 0.0, 0.0)
-        .head(-4.0, 35.0, 0.0)
-        .foot(LEFT, [0.26, 0.0, 0.33], -70.0)
-        .foot(RIGHT, [0.18, 0.0, 0.15], -25.0)
-        .fist(LEFT, [0.76, 0.07, -1.15], [0.0, 0.0, 90.0])
-        .fist(RIGHT, [-0.78, 0.07, -0.75], [0.0, 0.0, -90.0]);
-    let bounced = lying.hips(0.0, 0.18, -0.5).torso(10.0, 0.0, 0.0).head(18.0, 15.0, 0.0);
-    let keys = [
-        (0.14, Slower, recoiling()),
-        (0.42, Faster, buckled),
-        (0.64, Steady, lying),
-        (0.75, Slower, bounced),
-        (0.9, Faster, lying),
-        (1.2, Steady, lying),
-    ];
-    Clip::keyed("dead", &keys)
 }

@@ -1,51 +1,58 @@
-//! The soldier and the fiend: two skins on one rig, with one set of clips. The tower and the
-//! other structures have rigs and clips of their own.
+//! The figures: many skins on one rig, each with the common clips played in its own manner. The
+//! tower and the other structures have rigs and clips of their own.
 
+mod anatomy;
 mod attacks;
+mod cast;
 mod clip;
-mod fiend;
+mod deaths;
 mod gaits;
 mod gestures;
+mod manner;
 mod pose;
 mod rig;
 mod rigged;
 mod sheet;
-mod soldier;
 pub mod structures;
 pub mod tower;
 
 use self::clip::Clip;
+use self::manner::Manner;
 use self::pose::Pose;
 use self::rig::{HIPS, JOINTS, SPINE};
 use self::rigged::Rigged;
 pub use self::sheet::onto_socket;
 use crate::math::ramp;
-use crate::mesh::Mesh;
+use crate::mesh::normal;
+use crate::occlusion::Occluders;
 
-pub fn soldier() -> Vec<u8> {
-    export("soldier", soldier::mesh())
+/// The side of the cells in which a figure shades itself, in metres.
+const GRAIN: f64 = 0.025;
+
+/// Each figure's path and its contents.
+pub fn models() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
+    cast::ALL.into_iter().map(|(path, build)| (path, export(build())))
 }
 
-pub fn fiend() -> Vec<u8> {
-    export("fiend", fiend::mesh())
-}
-
-/// The body file for the figure stored at `model`.
+/// The body file for the figure stored at `model`. It suits every other figure too.
 pub fn body(model: &str) -> String {
-    sheet::write(model, &JOINTS, SPINE, &sheet::SOCKETS, &clips())
+    sheet::write(model, &JOINTS, SPINE, &sheet::SOCKETS, &Manner::UPRIGHT.clips())
 }
 
-fn clips() -> Vec<Clip> {
-    gaits::clips().into_iter().chain(attacks::clips()).chain(gestures::clips()).collect()
-}
-
-fn export(name: &str, mesh: Mesh) -> Vec<u8> {
-    // Less light reaches the legs, and the shade sets the figure on the ground.
-    let mesh = mesh.shaded().edited(|vertex| {
-        vertex.colour *= 0.75 + 0.25 * ramp(0.0, 1.3, vertex.position.y);
-    });
-    let mut file = Rigged::new(name, &mesh, &JOINTS);
-    for clip in clips() {
+fn export((mut mesh, manner): cast::Figure) -> Vec<u8> {
+    let occluders = Occluders::new(&[&mesh], GRAIN);
+    for triangle in &mut mesh.triangles {
+        let normal = normal(triangle);
+        for vertex in triangle {
+            // Less light reaches the legs, and the shade sets the figure on the ground.
+            let grounding = 0.75 + 0.25 * ramp(0.0, 1.3, vertex.position.y);
+            // Limbs move, so what hides a point at rest does not always.
+            let light = occluders.light(vertex.position, normal) * 0.75 + 0.35;
+            vertex.colour *= light * grounding;
+        }
+    }
+    let mut file = Rigged::new("figure", &mesh.shaded(), &JOINTS);
+    for clip in manner.clips() {
         animate(&mut file, &clip);
     }
     file.finish()

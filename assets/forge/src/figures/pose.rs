@@ -18,6 +18,8 @@ pub struct Pose {
     pub head: DVec3,
     pub arms: [Arm; 2],
     pub feet: [Foot; 2],
+    /// How far a cape or a tail flies out behind, and how far to the side.
+    pub trail: DVec3,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +49,7 @@ impl Pose {
             tilt: zero,
             torso: zero,
             head: zero,
+            trail: zero,
             arms: [Arm { reach: zero, elbow: zero, hand: zero, steer: 0.0 }; 2],
             feet: [Foot { ankle: zero, pitch: 0.0 }; 2],
         }
@@ -71,6 +74,16 @@ impl Pose {
 
     pub fn head(self, pitch: f64, twist: f64, roll: f64) -> Self {
         Self { head: dvec3(pitch, twist, roll), ..self }
+    }
+
+    pub fn trail(self, lift: f64, wag: f64) -> Self {
+        Self { trail: dvec3(lift, wag, 0.0), ..self }
+    }
+
+    /// Holds a hand at these angles, wherever its arm goes.
+    pub fn wrist(mut self, side: usize, angles: [f64; 3]) -> Self {
+        self.arms[side] = Arm { hand: angles.into(), steer: 1.0, ..self.arms[side] };
+        self
     }
 
     /// Puts a wrist outward, up and forward from its shoulder.
@@ -118,6 +131,7 @@ impl Pose {
             tilt: self.tilt.lerp(to.tilt, t),
             torso: self.torso.lerp(to.torso, t),
             head: self.head.lerp(to.head, t),
+            trail: self.trail.lerp(to.trail, t),
             arms: [LEFT, RIGHT].map(|side| arm(self.arms[side], to.arms[side])),
             feet: [LEFT, RIGHT].map(|side| foot(self.feet[side], to.feet[side])),
         }
@@ -128,6 +142,11 @@ impl Pose {
         let mut model = [DQuat::IDENTITY; JOINTS.len()];
         [model[HIPS], model[SPINE], model[CHEST]] = self.trunk();
         model[HEAD] = model[HIPS] * turn(self.head);
+        // Both lag behind a twist of the shoulders, and a cape hangs from a back that is arched.
+        let wag = self.trail.y - 0.4 * self.torso.y;
+        model[TAIL] = model[HIPS] * turn(dvec3(self.trail.x, wag, 0.0));
+        let lift = 0.6 * self.trail.x - 0.35 * self.torso.x.clamp(-30.0, 20.0);
+        model[CAPE] = model[CHEST] * turn(dvec3(lift, 0.0, 0.25 * wag));
         for side in [LEFT, RIGHT] {
             let (arm, [upper, fore, hand]) = (self.arms[side], ARMS[side]);
             [model[upper], model[fore]] = bend(ARMS[side], arm.reach, arm.elbow, -1.0);

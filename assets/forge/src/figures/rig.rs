@@ -1,4 +1,6 @@
-//! The skeleton that both figures share. At rest the arms hang down and no joint is rotated.
+//! The skeleton that all the figures share. At rest the arms hang down and no joint is rotated.
+
+use std::ops::Range;
 
 use glam::{DVec3, dvec3};
 
@@ -23,6 +25,9 @@ pub const HIPS: usize = 0;
 pub const SPINE: usize = 1;
 pub const CHEST: usize = 2;
 pub const HEAD: usize = 3;
+/// These two carry what trails behind: a tail from the hips, and a cape or wings from the neck.
+pub const TAIL: usize = 16;
+pub const CAPE: usize = 17;
 pub const LEFT: usize = 0;
 pub const RIGHT: usize = 1;
 /// The sign of X on each side.
@@ -41,7 +46,7 @@ const fn joint(name: &'static str, parent: usize, x: f64, y: f64) -> Joint {
 }
 
 /// Parents come before their children.
-pub const JOINTS: [Joint; 16] = [
+pub const JOINTS: [Joint; 18] = [
     Joint { name: "hips", parent: None, rest: dvec3(0.0, 0.95, 0.0) },
     joint("spine", HIPS, 0.0, 1.04),
     joint("chest", SPINE, 0.0, 1.2),
@@ -58,6 +63,8 @@ pub const JOINTS: [Joint; 16] = [
     joint("thigh.r", HIPS, -0.11, 0.92),
     joint("shin.r", 13, -0.11, 0.5),
     joint("foot.r", 14, -0.11, ANKLE),
+    Joint { name: "tail", parent: Some(HIPS), rest: dvec3(0.0, 0.95, -0.1) },
+    Joint { name: "cape", parent: Some(CHEST), rest: dvec3(0.0, 1.45, -0.15) },
 ];
 
 /// Where a joint rests, seen from its parent.
@@ -82,12 +89,14 @@ pub fn bind(part: Mesh, chain: &[usize]) -> Mesh {
     })
 }
 
-/// Puts a part on both limbs, skinned to the given stretch of each. The part is modelled for
-/// the left, with the limb's bones on the Y axis.
-pub fn on_both(part: Mesh, limbs: [[usize; 3]; 2], bones: std::ops::Range<usize>) -> Mesh {
+/// Puts a part on one limb, skinned to the given stretch of it. The part is modelled for the
+/// left, with the limb's bones on the Y axis.
+pub fn on_one(part: Mesh, side: usize, limbs: [[usize; 3]; 2], bones: Range<usize>) -> Mesh {
     let part = part.moved(DVec3::X * JOINTS[limbs[LEFT][0]].rest.x);
-    let on = |side: usize| {
-        bind(part.clone().scaled(dvec3(OUTWARD[side], 1.0, 1.0)), &limbs[side][bones.clone()])
-    };
-    Mesh::from_iter([on(LEFT), on(RIGHT)])
+    bind(part.scaled(dvec3(OUTWARD[side], 1.0, 1.0)), &limbs[side][bones])
+}
+
+/// Like [`on_one`], on each side.
+pub fn on_both(part: Mesh, limbs: [[usize; 3]; 2], bones: Range<usize>) -> Mesh {
+    [LEFT, RIGHT].into_iter().map(|side| on_one(part.clone(), side, limbs, bones.clone())).collect()
 }

@@ -8,6 +8,9 @@ use super::rig::Joint;
 use crate::glb::{Glb, Layout};
 use crate::mesh::Mesh;
 
+/// A clip that lasts this many seconds or more keeps only every other frame.
+const BRISK: f64 = 0.7;
+
 pub struct Rigged {
     glb: Glb,
     root: usize,
@@ -45,22 +48,31 @@ impl Rigged {
         turns: Vec<Vec<DQuat>>,
     ) {
         let (glb, last) = (&mut self.glb, clip.frames.len() - 1);
-        let times = glb.floats((0..=last).map(|frame| [clip.seconds * frame as f64 / last as f64]));
+        // The server follows blades and bullets through clips with events, so they are kept whole.
+        let is_exact = !clip.events.is_empty();
+        let is_brisk = is_exact || clip.seconds < BRISK;
+        let kept: Vec<_> = (0..last).step_by(if is_brisk { 1 } else { 2 }).chain([last]).collect();
+        let times = glb.floats(kept.iter().map(|&it| [clip.seconds * it as f64 / last as f64]));
         let mut tracks = Vec::new();
         for (joint, keys) in moves {
-            tracks.push((joint, "translation", glb.floats(keys.iter().map(DVec3::to_array))));
+            tracks.push((
+                joint,
+                "translation",
+                glb.floats(kept.iter().map(|&it| keys[it].to_array())),
+            ));
         }
         for (joint, keys) in turns.into_iter().enumerate() {
             // Of the two quaternions for a rotation, take the one nearer to the previous key.
-            let keys = keys.into_iter().scan(DQuat::IDENTITY, |key, next| {
+            let keys = kept.iter().map(|&it| keys[it]).scan(DQuat::IDENTITY, |key, next| {
                 *key = if key.dot(next) < 0.0 { -next } else { next };
                 Some(key.to_array())
             });
-            tracks.push((joint, "rotation", glb.floats(keys)));
+            let keys = if is_exact { glb.floats(keys) } else { glb.shorts(keys) };
+            tracks.push((joint, "rotation", keys));
         }
         let (mut samplers, mut channels) = (Vec::new(), Vec::new());
         for (sampler, (node, path, keys)) in tracks.into_iter().enumerate() {
-            samplers.push(json!({ "input": times, "output": keys, "interpolation": "LINEAR" }));
+            samplers.push(json!({ "input": times, "output": keys }));
             channels.push(json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
         }
         glb.push(

@@ -2,12 +2,11 @@
 //! or at its centre if it has none. Things that stand in the level have theirs on the ground.
 
 mod banner;
+mod blades;
 mod buggy;
 mod door;
 mod gear;
 mod guns;
-mod headgear;
-mod regalia;
 mod rifle;
 mod supplies;
 mod wildlife;
@@ -71,36 +70,20 @@ pub fn night_vision() -> Vec<u8> {
     export(Glb::matte(), "night_vision", gear::night_vision().shaded())
 }
 
-pub fn ranger_hood() -> Vec<u8> {
-    export(Glb::matte(), "ranger_hood", headgear::ranger_hood().shaded())
+pub fn axe() -> Vec<u8> {
+    export(Glb::matte(), "axe", blades::axe().shaded())
 }
 
-pub fn engineer_cap() -> Vec<u8> {
-    export(Glb::matte(), "engineer_cap", headgear::engineer_cap().shaded())
+pub fn glaive() -> Vec<u8> {
+    export(Glb::matte(), "glaive", blades::glaive().shaded())
 }
 
-pub fn raider_mask() -> Vec<u8> {
-    export(Glb::matte(), "raider_mask", headgear::raider_mask().shaded())
+pub fn greatsword() -> Vec<u8> {
+    export(Glb::matte(), "greatsword", blades::greatsword().shaded())
 }
 
-pub fn sentry_visor() -> Vec<u8> {
-    export(Glb::matte(), "sentry_visor", headgear::sentry_visor().shaded())
-}
-
-pub fn grunt_helm() -> Vec<u8> {
-    export(Glb::matte(), "grunt_helm", headgear::grunt_helm().shaded())
-}
-
-pub fn warlord_crown() -> Vec<u8> {
-    export(Glb::matte(), "warlord_crown", regalia::warlord_crown().shaded())
-}
-
-pub fn shaman_mask() -> Vec<u8> {
-    export(Glb::matte(), "shaman_mask", regalia::shaman_mask().shaded())
-}
-
-pub fn bloater_sacs() -> Vec<u8> {
-    export(Glb::matte(), "bloater_sacs", onto_socket("back", regalia::bloater_sacs().shaded()))
+pub fn maul() -> Vec<u8> {
+    export(Glb::matte(), "maul", blades::maul().shaded())
 }
 
 pub fn wrench() -> Vec<u8> {
@@ -166,7 +149,7 @@ pub fn sword() -> Vec<u8> {
     export(Glb::matte(), "sword", Mesh::from_iter([blade, fuller, guard, grip, pommel]).shaded())
 }
 
-/// A spiked iron cap, around the centre of the fiend's skull. The horns pass under its rim.
+/// A spiked iron cap, around the centre of a skull.
 pub fn helmet() -> Vec<u8> {
     let cap = loft(
         &chamfered(0.5),

@@ -1,7 +1,6 @@
 //! The figures' build, and their clips other than the blows.
 
 use glam::{Mat4, Vec3};
-use gltf::Semantic;
 
 use crate::model::{Figure, Model, bounds};
 
@@ -14,68 +13,52 @@ fn times(figure: &Figure, clip: &str) -> impl Iterator<Item = f32> {
 }
 
 #[test]
-fn a_figure_is_one_small_skinned_primitive() {
-    for Figure { model, .. } in Figure::both() {
-        let primitives: Vec<_> = model.0.meshes().flat_map(|mesh| mesh.primitives()).collect();
-        let joints = model.0.skins().flat_map(|skin| skin.joints());
-        let joints: Vec<_> = joints.map(|joint| joint.name().unwrap()).collect();
+fn the_soldier_fills_its_capsule_and_faces_z() {
+    let [figure, _] = Figure::both();
+    let corners = figure.model.triangles("").concat();
+    let (low, high) = bounds(&corners);
+    let socket = |name| figure.socket(name, "idle", 0.0).w_axis;
 
-        assert_eq!(primitives.len(), 1);
-        for attribute in [Semantic::Normals, Semantic::Colors(0), Semantic::Joints(0)] {
-            assert!(primitives[0].get(&attribute).is_some());
-        }
-        assert!(model.triangles("").len() <= 1200);
-        assert!(joints.len() <= 20);
-        for name in ["hips", "spine", "chest", "head", "hand.r", "hand.l"] {
-            assert!(joints.contains(&name));
-        }
-    }
+    assert!(low.y.abs() < 0.01 && (high.y - 1.8).abs() < 0.01);
+    assert!(corners.iter().all(|corner| corner.with_y(0.0).length() < 0.41));
+    assert!(socket("right_hand").x < 0.0 && socket("left_hand").x > 0.0);
+    assert!(socket("eyes").z > socket("head").z);
+    assert!((0.9..1.1).contains(&socket("belt").y));
 }
 
 #[test]
-fn a_figure_fills_its_capsule_and_faces_z() {
-    for figure in Figure::both() {
-        let corners = figure.model.triangles("").concat();
-        let (low, high) = bounds(&corners);
-        let socket = |name| figure.socket(name, "idle", 0.0).w_axis;
-
-        assert!(low.y.abs() < 0.01 && (high.y - 1.8).abs() < 0.01);
-        assert!(corners.iter().all(|corner| corner.with_y(0.0).length() < 0.41));
-        assert!(socket("right_hand").x < 0.0 && socket("left_hand").x > 0.0);
-        assert!(socket("eyes").z > socket("head").z);
-        assert!((0.9..1.1).contains(&socket("belt").y));
-    }
-}
-
-#[test]
-fn a_crouching_figure_is_1_2_m_tall() {
-    for figure in Figure::both() {
-        for time in times(&figure, "crouch") {
-            let (_, high) = bounds(&figure.skin("crouch", time));
-            assert!((high.y - 1.2).abs() < 0.05, "{} m at {time} s", high.y);
-        }
+fn a_crouching_soldier_is_1_2_m_tall() {
+    let [figure, _] = Figure::both();
+    for time in times(&figure, "crouch") {
+        let (_, high) = bounds(&figure.skin("crouch", time));
+        assert!((high.y - 1.2).abs() < 0.05, "{} m at {time} s", high.y);
     }
 }
 
 #[test]
 fn loops_end_as_they_start() {
-    let [figure, _] = Figure::both();
-    for clip in LOOPS {
-        let (first, last) = (figure.skin(clip, 0.0), figure.skin(clip, figure.seconds(clip)));
-        assert!(first.iter().zip(last).all(|(a, b)| a.distance(b) < 1e-3), "{clip}");
+    for (kind, figure) in Figure::all() {
+        for clip in LOOPS {
+            let (first, last) = (figure.skin(clip, 0.0), figure.skin(clip, figure.seconds(clip)));
+            assert!(first.iter().zip(last).all(|(a, b)| a.distance(b) < 1e-3), "{kind} in {clip}");
+        }
     }
 }
 
 #[test]
 fn no_joint_flips_between_frames() {
-    let [figure, _] = Figure::both();
-    for clip in LOOPS.into_iter().chain(ONE_SHOTS) {
-        for joint in figure.model.0.skins().flat_map(|skin| skin.joints()) {
-            let name = joint.name().unwrap();
-            let turn = |time| figure.joint(name, clip, time).to_scale_rotation_translation().1;
-            for time in times(&figure, clip) {
-                let degrees = turn(time).angle_between(turn(time + 1.0 / 60.0)).to_degrees();
-                assert!(degrees < 45.0, "{name} turns {degrees} degrees in {clip} at {time} s");
+    for (kind, figure) in Figure::all() {
+        for clip in LOOPS.into_iter().chain(ONE_SHOTS) {
+            for joint in figure.model.0.skins().flat_map(|skin| skin.joints()) {
+                let name = joint.name().unwrap();
+                let turn = |time| figure.joint(name, clip, time).to_scale_rotation_translation().1;
+                for time in times(&figure, clip) {
+                    let degrees = turn(time).angle_between(turn(time + 1.0 / 60.0)).to_degrees();
+                    assert!(
+                        degrees < 45.0,
+                        "{kind}: {name} turns {degrees} degrees in {clip} at {time} s"
+                    );
+                }
             }
         }
     }
@@ -151,7 +134,10 @@ fn a_driver_holds_the_wheel_and_sees_over_the_buggy() {
 
 #[test]
 fn the_dead_stay_down() {
-    for figure in Figure::both() {
-        assert!(bounds(&figure.skin("dead", figure.seconds("dead"))).1.y < 0.5);
+    for (kind, figure) in Figure::all() {
+        let height = |joint| figure.joint(joint, "dead", figure.seconds("dead")).w_axis.y;
+        let joints = ["head", "hips", "hand.l", "hand.r", "foot.l", "foot.r"];
+
+        assert!(joints.map(height).iter().all(|it| (0.0..0.3).contains(it)), "{kind}");
     }
 }

@@ -1,5 +1,6 @@
 //! Holds the committed art to what the game relies on, reading it back as any glTF loader would.
 
+mod cast;
 mod figures;
 mod files;
 mod gear;

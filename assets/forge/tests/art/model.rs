@@ -54,6 +54,19 @@ impl Figure {
         ["humanoid", "fiend"].map(Self::load)
     }
 
+    /// Every model that a character names, and the two that the bodies do.
+    pub fn all() -> Vec<(String, Self)> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../characters");
+        let texts = fs::read_dir(folder).unwrap().map(|it| fs::read_to_string(it.unwrap().path()));
+        let texts = texts.map(Result::unwrap).filter(|it| it.contains(" model: "));
+        let named = texts.map(|text| between(&text, " model: \"models/", &['.']).to_owned());
+        let with_model = |name: String| {
+            let model = Model::load(&format!("models/{name}.glb"));
+            (name, Self { model, ..Self::load("fiend") })
+        };
+        named.chain(["humanoid", "fiend"].map(String::from)).map(with_model).collect()
+    }
+
     pub fn load(name: &str) -> Self {
         let sheet = String::from_utf8(read(&format!("bodies/{name}.ron"))).unwrap();
         Self { model: Model::load(between(&sheet, "model: \"", &['"'])), sheet }
@@ -91,7 +104,7 @@ impl Figure {
             * self.local(&node, clip, time)
     }
 
-    /// The skinned vertices.
+    /// The skinned corners, three to a triangle.
     pub fn skin(&self, clip: &str, time: f32) -> Vec<Vec3> {
         let gltf = &self.model.0;
         let skin = gltf.skins().next().unwrap();
@@ -99,16 +112,19 @@ impl Figure {
         let posed = skin.joints().map(|joint| self.joint(joint.name().unwrap(), clip, time));
         let bones: Vec<_> =
             posed.zip(unbind).map(|(pose, rest)| pose * Mat4::from_cols_array_2d(&rest)).collect();
-        let primitive = gltf.meshes().next().unwrap().primitives().next().unwrap();
-        let reader = primitive.reader(|_| gltf.blob.as_deref());
-        let joints = reader.read_joints(0).unwrap().into_u16();
-        let influences = joints.zip(reader.read_weights(0).unwrap().into_f32());
-        let vertices = reader.read_positions().unwrap().map(Vec3::from).zip(influences);
-        vertices
-            .map(|(point, (joints, weights))| {
+        let mut corners = Vec::new();
+        for primitive in gltf.meshes().flat_map(|mesh| mesh.primitives()) {
+            let reader = primitive.reader(|_| gltf.blob.as_deref());
+            let joints = reader.read_joints(0).unwrap().into_u16();
+            let influences = joints.zip(reader.read_weights(0).unwrap().into_f32());
+            let vertices = reader.read_positions().unwrap().map(Vec3::from).zip(influences);
+            let posed = vertices.map(|(point, (joints, weights))| -> Vec3 {
                 (0..4).map(|i| bones[joints[i] as usize].transform_point3(point) * weights[i]).sum()
-            })
-            .collect()
+            });
+            let posed: Vec<_> = posed.collect();
+            corners.extend(reader.read_indices().unwrap().into_u32().map(|it| posed[it as usize]));
+        }
+        corners
     }
 
     fn clip(&self, name: &str) -> Animation<'_> {
@@ -130,7 +146,8 @@ impl Figure {
                     translation = keys[key].lerp(keys[key + 1], t);
                 }
                 ReadOutputs::Rotations(keys) => {
-                    let keys: Vec<_> = keys.into_f32().map(Quat::from_array).collect();
+                    let keys: Vec<_> =
+                        keys.into_f32().map(|it| Quat::from_array(it).normalize()).collect();
                     rotation = keys[key].slerp(keys[key + 1], t);
                 }
                 _ => panic!("clips only move and turn joints"),

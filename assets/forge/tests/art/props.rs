@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use glam::{Vec3, vec3};
 
-use crate::gear::HEADGEAR;
 use crate::model::{Figure, Model, bounds};
 
 const GUNS: [&str; 3] = ["rifle", "shotgun", "grenade_launcher"];
@@ -12,7 +11,7 @@ const SUPPLIES: [&str; 7] =
     ["health", "armor", "ammo", "nitro", "key_copper", "key_silver", "key_gold"];
 const EQUIPMENT: [&str; 7] =
     ["shotgun", "grenade_launcher", "grenade", "lift_belt", "night_vision", "wrench", "war_banner"];
-const REGALIA: [&str; 3] = ["warlord_crown", "shaman_mask", "bloater_sacs"];
+const WEAPONS: [&str; 4] = ["axe", "glaive", "greatsword", "maul"];
 const STANDING: [&str; 5] = ["door", "buggy", "flower_closed", "flower_open", "frog"];
 
 pub fn corners(name: &str) -> Vec<Vec3> {
@@ -88,9 +87,7 @@ fn supplies_are_of_one_size_and_spin_about_their_centre() {
 
 #[test]
 fn props_are_closed_solids_of_few_triangles() {
-    let headgear = HEADGEAR.map(|(name, _)| name);
-    let worn = headgear.into_iter().chain(REGALIA);
-    for name in SUPPLIES.into_iter().chain(EQUIPMENT).chain(STANDING).chain(worn) {
+    for name in SUPPLIES.into_iter().chain(EQUIPMENT).chain(STANDING).chain(WEAPONS) {
         let budget = if STANDING.contains(&name) { 900 } else { 600 };
         let corners = corners(name);
         let faces: &[[Vec3; 3]] = corners.as_chunks().0;

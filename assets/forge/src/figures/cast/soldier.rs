@@ -1,9 +1,9 @@
 //! The players' figure: a rifleman in a blue coat, a breastplate and a crested helmet.
 
-use super::rig::{ARMS, CHEST, HEAD, HIPS, LEGS, SPINE, bind, on_both};
+use crate::figures::rig::{ARMS, CHEST, HEAD, HIPS, LEGS, SPINE, bind, on_both};
 use crate::mesh::Mesh;
 use crate::palette::*;
-use crate::shapes::{block, chamfered, loft, loft_forward, polygon, spike, square, tube};
+use crate::shapes::{bevelled, block, chamfered, loft, loft_forward, polygon, spike, square, tube};
 
 pub fn mesh() -> Mesh {
     Mesh::from_iter([bind(head(), &[HEAD]), trunk(), bind(pack(), &[CHEST]), arms(), legs()])
@@ -30,10 +30,10 @@ fn head() -> Mesh {
     let crest = loft_forward(
         &square(),
         &[
-            ([0.0, 1.73, 0.145], [0.01, 0.025], POPPY),
-            ([0.0, 1.77, 0.07], [0.018, 0.03], POPPY),
-            ([0.0, 1.77, -0.07], [0.018, 0.03], POPPY),
-            ([0.0, 1.715, -0.17], [0.01, 0.025], POPPY),
+            ([0.0, 1.73, 0.145], [0.01, 0.025], CREAM),
+            ([0.0, 1.77, 0.07], [0.018, 0.03], CREAM),
+            ([0.0, 1.77, -0.07], [0.018, 0.03], CREAM),
+            ([0.0, 1.715, -0.17], [0.01, 0.025], CREAM),
         ],
     );
     Mesh::from_iter([
@@ -69,7 +69,7 @@ fn trunk() -> Mesh {
     );
     let scarf = loft(
         &polygon(6),
-        &[([0.0, 1.44, 0.025], [0.135, 0.135], POPPY), ([0.0, 1.53, 0.005], [0.105, 0.1], POPPY)],
+        &[([0.0, 1.44, 0.025], [0.135, 0.135], CREAM), ([0.0, 1.53, 0.005], [0.105, 0.1], CREAM)],
     );
     let belt = Mesh::from_iter([
         block([0.0, 0.995, 0.13], [0.06, 0.06, 0.02], BRASS),
@@ -81,7 +81,7 @@ fn trunk() -> Mesh {
 
 fn pack() -> Mesh {
     Mesh::from_iter([
-        block([0.0, 1.26, -0.18], [0.27, 0.27, 0.13], WALNUT),
+        bevelled([0.0, 1.26, -0.18], [0.27, 0.27, 0.13], 0.02, WALNUT),
         block([0.0, 1.34, -0.185], [0.285, 0.12, 0.145], LEATHER),
         block([0.0, 1.28, -0.258], [0.04, 0.06, 0.012], BRASS),
         tube(6, &[([-0.19, 1.45, -0.18], 0.06), ([0.19, 1.45, -0.18], 0.06)], CANVAS),
