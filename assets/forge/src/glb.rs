@@ -13,6 +13,7 @@ const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
 const VERTEX_BUFFER: u32 = 34962;
 const INDEX_BUFFER: u32 = 34963;
+const LIGHTS: &str = "KHR_lights_punctual";
 
 /// What a mesh's vertices carry besides their position.
 #[derive(Clone, Copy, PartialEq)]
@@ -90,6 +91,19 @@ impl Glb {
         self.node(name, vec![primitive], Layout::Scenery)
     }
 
+    /// Adds a point light under a node of its own, and returns the node.
+    pub fn light_node(&mut self, place: DVec3, colour: DVec3, candela: f64, range: f64) -> usize {
+        let (colour, place) = (colour.as_vec3().to_array(), place.as_vec3().to_array());
+        let (candela, range) = (candela.round(), range.round());
+        let light =
+            json!({ "type": "point", "color": colour, "intensity": candela, "range": range });
+        let extensions = json!({ LIGHTS: { "light": self.push(LIGHTS, light) } });
+        self.push(
+            "nodes",
+            json!({ "name": "lamp", "translation": place, "extensions": extensions }),
+        )
+    }
+
     /// Finds a material, or adds it.
     fn material(&mut self, material: Value) -> usize {
         let known = self.lists["materials"].iter().position(|other| *other == material);
@@ -102,7 +116,7 @@ impl Glb {
         let target = Some(VERTEX_BUFFER);
         let positions = each().map(|vertex| vertex.position.to_array());
         let mut attributes = json!({ "POSITION": self.float_accessor(positions, target) });
-        let colours = each().map(|vertex| vertex.colour.min(DVec3::ONE).extend(1.0).to_array());
+        let colours = each().map(|it| it.colour.min(DVec3::ONE).extend(1.0 - it.sway).to_array());
         let bytes = colours.flatten().map(byte).collect();
         attributes["COLOR_0"] = self.byte_accessor(bytes, true).into();
         if layout != Layout::Scenery {
@@ -133,8 +147,13 @@ impl Glb {
         self.push("nodes", node)
     }
 
-    pub fn finish(self, roots: &[usize]) -> Vec<u8> {
+    pub fn finish(mut self, roots: &[usize]) -> Vec<u8> {
+        let lights = self.lists.remove(LIGHTS);
         let mut document = json!(self.lists);
+        if let Some(lights) = lights {
+            document["extensionsUsed"] = json!([LIGHTS]);
+            document["extensions"] = json!({ LIGHTS: { "lights": lights } });
+        }
         document["asset"] = json!({ "version": "2.0", "generator": "ravelin-forge" });
         document["buffers"] = json!([{ "byteLength": self.buffer.len() }]);
         document["scenes"] = json!([{ "nodes": roots }]);

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, dvec3};
 
-use crate::math::{speckle, turn};
+use crate::math::{ramp, speckle, turn};
 
 #[derive(Clone, Copy)]
 pub struct Vertex {
@@ -15,11 +15,16 @@ pub struct Vertex {
     pub blend: f64,
     /// The colour of the light that it gives off, in linear RGB.
     pub glow: DVec3,
+    /// How freely it moves in the wind, from 0 to 1. A level stores it as missing alpha.
+    pub sway: f64,
+    /// It is part of a cut stone, to which a level gives bevelled faces.
+    pub is_hewn: bool,
 }
 
 impl Vertex {
     pub fn new(position: DVec3, colour: DVec3) -> Self {
-        Self { position, colour, joints: [0; 2], blend: 0.0, glow: DVec3::ZERO }
+        let (joints, blend, glow, sway, is_hewn) = Default::default();
+        Self { position, colour, joints, blend, glow, sway, is_hewn }
     }
 }
 
@@ -87,6 +92,15 @@ impl Mesh {
     /// Makes it shine in its own colour, by night as by day.
     pub fn glowing(self) -> Self {
         self.edited(|vertex| vertex.glow = vertex.colour)
+    }
+
+    /// Lets the wind move it: not at all at the first height, and by `amount` at the second.
+    pub fn swaying(self, [still, loose]: [f64; 2], amount: f64) -> Self {
+        self.edited(|vertex| vertex.sway = amount * ramp(still, loose, vertex.position.y))
+    }
+
+    pub fn hewn(self) -> Self {
+        self.edited(|vertex| vertex.is_hewn = true)
     }
 
     /// Darkens undersides and varies the facets, so that a model keeps its form in flat light.

@@ -4,6 +4,7 @@ mod actors;
 mod convert;
 mod effects;
 mod failure;
+mod gallery;
 mod hud;
 mod landscape;
 mod link;
@@ -68,6 +69,14 @@ struct Cli {
     screenshot: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Solo play")]
     hosting: Hosting,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Render pictures of each character, landmark and screen
+    Gallery(gallery::Gallery),
 }
 
 #[derive(Args)]
@@ -96,6 +105,13 @@ fn main() -> ExitCode {
 
 fn play(cli: Cli) -> Result<AppExit> {
     let destination = cli.screenshot.map(Destination::check).transpose()?;
+    let darkroom = match cli.command {
+        Some(Command::Gallery(gallery)) => match gallery.prepare()? {
+            None => return Ok(AppExit::Success),
+            darkroom => darkroom,
+        },
+        None => None,
+    };
     // The pools are process-wide, and a server or a session would size them for itself alone.
     TaskPoolOptions::default().create_default_pools();
 
@@ -113,7 +129,9 @@ fn play(cli: Cli) -> Result<AppExit> {
 
     let (mut app, failure) = (App::new(), Failure::default());
     let mut menu = Menu::new(cli.data, &settings);
-    if let Some(venue) = venue {
+    if darkroom.is_some() {
+        menu.reset([]);
+    } else if let Some(venue) = venue {
         // There is no window yet to keep waiting, and a refusal needs none.
         app.insert_resource(Joining::Booked(venue.clone().book(&settings.name)?));
         menu.expect_match(venue);
@@ -140,6 +158,9 @@ fn play(cli: Cli) -> Result<AppExit> {
         sound::plugin,
         sketch::plugin,
     ));
+    if let Some(darkroom) = darkroom {
+        app.add_plugins(darkroom);
+    }
     if let Some(destination) = destination {
         app.insert_resource(destination).add_plugins(screenshot::plugin);
     }

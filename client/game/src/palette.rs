@@ -29,28 +29,45 @@ impl Hues {
 }
 
 pub const DAY: Hues = Hues {
-    zenith: Color::srgb(0.25, 0.52, 0.92),
-    horizon: Color::srgb(0.78, 0.87, 0.95),
-    cloud: Color::srgb(1.0, 0.99, 0.97),
-    disc: Color::srgb(1.0, 0.95, 0.84),
-    sunlight: Color::srgb(1.0, 0.95, 0.84),
-    skylight: Color::srgb(0.8, 0.88, 1.0),
+    zenith: Color::srgb(0.2, 0.48, 0.88),
+    horizon: Color::srgb(0.72, 0.85, 0.94),
+    cloud: Color::srgb(1.0, 0.99, 0.96),
+    disc: Color::srgb(1.0, 0.96, 0.82),
+    sunlight: Color::srgb(1.0, 0.93, 0.78),
+    skylight: Color::srgb(0.76, 0.86, 1.0),
 };
-pub const TWILIGHT: Hues = Hues {
-    zenith: Color::srgb(0.22, 0.27, 0.52),
-    horizon: Color::srgb(0.93, 0.62, 0.45),
-    cloud: Color::srgb(1.0, 0.72, 0.6),
-    disc: Color::srgb(1.0, 0.8, 0.5),
-    sunlight: Color::srgb(1.0, 0.66, 0.4),
-    skylight: Color::srgb(0.72, 0.64, 0.74),
+pub const DAWN: Hues = Hues {
+    zenith: Color::srgb(0.33, 0.42, 0.7),
+    horizon: Color::srgb(0.96, 0.73, 0.66),
+    cloud: Color::srgb(1.0, 0.84, 0.76),
+    disc: Color::srgb(1.0, 0.88, 0.62),
+    sunlight: Color::srgb(1.0, 0.76, 0.56),
+    skylight: Color::srgb(0.7, 0.7, 0.88),
+};
+pub const DUSK: Hues = Hues {
+    zenith: Color::srgb(0.24, 0.24, 0.52),
+    horizon: Color::srgb(0.93, 0.56, 0.42),
+    cloud: Color::srgb(1.0, 0.66, 0.5),
+    disc: Color::srgb(1.0, 0.76, 0.42),
+    sunlight: Color::srgb(1.0, 0.64, 0.36),
+    skylight: Color::srgb(0.74, 0.68, 0.86),
 };
 pub const NIGHT: Hues = Hues {
+    zenith: Color::srgb(0.025, 0.04, 0.13),
+    horizon: Color::srgb(0.1, 0.16, 0.3),
+    cloud: Color::srgb(0.24, 0.3, 0.46),
+    disc: Color::srgb(0.85, 0.92, 1.0),
+    sunlight: Color::srgb(0.33, 0.43, 0.64),
+    skylight: Color::srgb(0.33, 0.42, 0.72),
+};
+/// In a place where it is dark all day.
+pub const GLOOM: Hues = Hues {
     zenith: Color::srgb(0.015, 0.025, 0.08),
-    horizon: Color::srgb(0.05, 0.075, 0.15),
+    horizon: Color::srgb(0.04, 0.05, 0.1),
     cloud: Color::srgb(0.1, 0.12, 0.2),
     disc: Color::srgb(0.85, 0.9, 1.0),
-    sunlight: Color::srgb(0.24, 0.28, 0.42),
-    skylight: Color::srgb(0.25, 0.3, 0.48),
+    sunlight: Color::srgb(0.14, 0.16, 0.26),
+    skylight: Color::srgb(0.27, 0.3, 0.48),
 };
 pub const NIGHT_VISION: Hues = Hues {
     zenith: Color::srgb(0.01, 0.12, 0.03),
@@ -61,11 +78,16 @@ pub const NIGHT_VISION: Hues = Hues {
     skylight: Color::srgb(0.42, 1.0, 0.5),
 };
 
-pub const WATER: [Color; 2] =
-    [Color::srgba(0.12, 0.42, 0.62, 0.72), Color::srgba(0.18, 0.5, 0.68, 0.72)];
+/// In the shallows, and in the deep.
+pub const WATER: [Color; 2] = [Color::srgb(0.3, 0.74, 0.7), Color::srgb(0.06, 0.36, 0.58)];
 /// The fog under water.
 pub const MURK: Color = Color::srgb(0.08, 0.36, 0.5);
 pub const LAVA: [Color; 2] = [Color::srgb(0.9, 0.22, 0.03), Color::srgb(1.0, 0.68, 0.12)];
+/// Behind the figures in the gallery.
+pub const BACKDROP: Color = Color::srgb(0.5, 0.58, 0.62);
+pub const FIREFLY: Color = Color::srgb(0.8, 1.0, 0.4);
+pub const PETALS: [Color; 3] =
+    [Color::srgb(0.96, 0.92, 0.82), Color::srgb(0.95, 0.74, 0.24), Color::srgb(0.56, 0.5, 0.86)];
 pub const TURF: [Color; 2] = [Color::srgb(0.4, 0.55, 0.26), Color::srgb(0.5, 0.63, 0.28)];
 
 pub const FLASH: Color = Color::srgb(1.0, 0.9, 0.55);

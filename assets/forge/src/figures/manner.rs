@@ -138,8 +138,10 @@ impl Manner {
     fn attack(&self, common: Pose, side: usize, [from, to, end]: [f64; 3], now: f64) -> Pose {
         let (start, done) = (from - MARGIN, to + MARGIN);
         if now < start {
-            let rising = ramp(0.0, 0.5 * start, now);
-            let own = self.bear(Pose::standing()).lerp(&self.wind_up.pose(side), rising);
+            let rising = ramp(0.0, 0.6 * start, now);
+            let mut own = self.bear(Pose::standing()).lerp(&self.wind_up.pose(side), rising);
+            // On a straight line a wrist would pass through its shoulder.
+            own.arms.iter_mut().for_each(|arm| arm.reach.z += 0.3 * sin(180.0 * rising));
             own.lerp(&common, ramp(start - 0.1, start, now))
         } else if now > done {
             common.lerp(&self.bear(common), ramp(done, end, now))

@@ -45,9 +45,9 @@ fn export((mut mesh, manner): cast::Figure) -> Vec<u8> {
         let normal = normal(triangle);
         for vertex in triangle {
             // Less light reaches the legs, and the shade sets the figure on the ground.
-            let grounding = 0.75 + 0.25 * ramp(0.0, 1.3, vertex.position.y);
+            let grounding = 0.8 + 0.2 * ramp(0.0, 1.3, vertex.position.y);
             // Limbs move, so what hides a point at rest does not always.
-            let light = occluders.light(vertex.position, normal) * 0.75 + 0.35;
+            let light = occluders.light(vertex.position, normal) * 0.95 + 0.45;
             vertex.colour *= light * grounding;
         }
     }

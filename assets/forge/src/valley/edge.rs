@@ -3,13 +3,13 @@
 //! There is no lid. The game skips rays that pass above everything under them, and with a lid
 //! none would.
 
-use glam::{DVec2, dvec2, dvec3};
+use glam::{DVec2, DVec3, dvec2, dvec3};
 
 use super::ground::HALF_WIDTH;
 use super::turf;
 use crate::math::{noise, ramp};
 use crate::mesh::{Mesh, Vertex};
-use crate::palette::{CREAM, ROCK};
+use crate::palette::ROCK;
 use crate::shapes::square;
 
 /// Over the highest peak by more than a lift belt climbs with nitro, which is 270 m.
@@ -47,7 +47,9 @@ pub fn mountains() -> Mesh {
 fn peak(point: DVec2) -> Vertex {
     let past = point.abs().max_element() - HALF_WIDTH;
     let ridge = 1.0 - (noise(24, point, 120.0) + 0.3 * noise(25, point, 45.0)).abs().min(1.0);
-    let height = 28.0 + ramp(0.0, 40.0, past) * (12.0 + 0.15 * past + 45.0 * ridge * ridge);
+    let height = 28.0
+        + ramp(0.0, 40.0, past)
+            * (12.0 + 0.15 * past + (40.0 + 0.45 * past) * ridge * ridge * ridge);
     let place = dvec3(point.x, height, point.y);
-    Vertex::new(place, turf::rock(place).lerp(CREAM.linear(), ramp(85.0, 110.0, height)))
+    Vertex::new(place, turf::rock(place - DVec3::Y * 0.15 * past))
 }

@@ -4,20 +4,60 @@ use fastrand::Rng;
 use glam::{DVec3, dvec3};
 
 use super::Feature;
-use crate::math::{between, heading, ramp};
+use crate::math::{between, cos, heading, ramp, speckle};
 use crate::mesh::Mesh;
 use crate::palette::*;
-use crate::shapes::{lump, spike, tube};
+use crate::shapes::{bead, lathe, lump, spike, tube};
 
 pub fn pine(rng: &mut Rng) -> Feature {
     let tone = PINE.linear().lerp(LEAF.linear(), between(rng, 0.0, 0.3));
     let tiers = [(2.4, 2.5, 3.3), (4.2, 2.0, 3.0), (5.9, 1.5, 2.7), (7.5, 0.95, 2.6)];
     let boughs = tiers.map(|(base, radius, height)| {
-        let cone = lump(7, &[(base + 0.4, 0.0), (base, radius), (base + height, 0.0)], PINE);
-        let cone = cone.roughened(rng.u64(..), 0.16).turned(0.0, between(rng, 0.0, 360.0), 0.0);
+        let cone = bough([base, base + height], radius, 6).roughened(rng.u64(..), 0.16).turned(
+            0.0,
+            between(rng, 0.0, 360.0),
+            0.0,
+        );
         sunlit(cone, tone * (0.85 + 0.05 * base), base - 0.8, base + height * 0.7)
     });
-    Feature { solid: trunk(rng, 0.3, 3.4, BARK), decor: boughs.into_iter().collect() }
+    let decor = Mesh::from_iter(boughs).swaying([2.0, 10.0], 0.4);
+    Feature { solid: trunk(rng, 0.3, 3.4, BARK), decor }
+}
+
+/// A cone between two heights, whose rim droops in so many points.
+fn bough([base, top]: [f64; 2], radius: f64, points: u32) -> Mesh {
+    let steps = [(base + 0.6, 0.0, PINE), (base, radius, PINE), (top, 0.0, PINE)];
+    lathe(2 * points, &steps).edited(|vertex| {
+        let DVec3 { x, y, z } = vertex.position;
+        let lobe = cos(libm::atan2(x, z).to_degrees() * f64::from(points));
+        if y == base {
+            vertex.position =
+                dvec3(x, 0.0, z) * (0.95 + 0.17 * lobe) + DVec3::Y * (y - 0.28 * lobe);
+        }
+    })
+}
+
+/// A pine with few faces, for where nobody walks.
+pub fn far_pine() -> Mesh {
+    let tiers = [(-0.6, 2.2, 5.0), (2.6, 1.6, 8.0)].map(|(base, radius, top)| {
+        let mut cone = lathe(5, &[(base, radius, PINE), (top, 0.0, PINE)]);
+        cone.triangles.truncate(5);
+        sunlit(cone, PINE.linear(), base, top)
+    });
+    Mesh::from_iter(tiers)
+}
+
+/// Small clumps that break the outline of a crown. They draw on no `Rng` of the planter's, since
+/// that would move every trunk that is planted afterwards.
+fn sprays(seed: f64, count: u32, [height, radius]: [f64; 2], size: f64) -> Mesh {
+    let rng = &mut Rng::with_seed(seed.to_bits());
+    let clumps = (0..count).map(|index| {
+        let out = heading(137.5 * f64::from(index) + 80.0) * radius * between(rng, 0.8, 1.1);
+        let clump = lump(5, &[(-0.7, 0.0), (-0.3, 1.0), (0.5, 0.8), (0.85, 0.0)], LEAF);
+        let clump = clump.roughened(rng.u64(..), 0.15).scaled(DVec3::splat(size));
+        clump.moved(dvec3(out.x, height + between(rng, -1.2, 1.2), out.y))
+    });
+    clumps.collect()
 }
 
 pub fn oak(rng: &mut Rng, leaves: Paint) -> Feature {
@@ -29,7 +69,8 @@ pub fn oak(rng: &mut Rng, leaves: Paint) -> Feature {
         let clump = foliage(rng, dvec3(size, size * 0.75, size));
         decor.add(clump.moved(dvec3(out.x, between(rng, 4.2, 4.9), out.y)));
     }
-    let mut decor = sunlit(decor, tone, 2.8, 7.0);
+    decor.add(sprays(tone.y, 4, [5.9, 2.1], 1.15));
+    let mut decor = sunlit(decor, tone, 2.8, 7.0).swaying([3.0, 7.0], 0.35);
     for x in [-1.7, 1.7] {
         decor.add(spike([0.0, 2.4, 0.0], [x, 4.4, 0.0], 0.2, BARK));
     }
@@ -41,8 +82,12 @@ pub fn birch(rng: &mut Rng) -> Feature {
     let crown = Mesh::from_iter([
         foliage(rng, dvec3(1.6, 2.7, 1.6)).moved(DVec3::Y * 5.9),
         foliage(rng, dvec3(1.1, 1.3, 1.1)).moved(dvec3(0.9, 4.3, 0.0)),
+        sprays(tone.y, 3, [5.8, 1.25], 0.85),
     ]);
-    Feature { solid: trunk(rng, 0.22, 4.4, CREAM), decor: sunlit(crown, tone, 2.6, 7.5) }
+    Feature {
+        solid: trunk(rng, 0.22, 4.4, CREAM),
+        decor: sunlit(crown, tone, 2.6, 7.5).swaying([3.0, 8.0], 0.5),
+    }
 }
 
 /// About 1 in radius. It is widest underground, so that nothing can wedge beneath it.
@@ -52,7 +97,12 @@ pub fn boulder(rng: &mut Rng) -> Feature {
     let stone = lump(6, &rings, ROCK).roughened(rng.u64(..), 0.14);
     let tone = ROCK.linear().lerp(SANDSTONE.linear(), between(rng, 0.0, 0.35));
     let stone = stone.scaled(dvec3(1.0, 1.0, between(rng, 0.7, 1.0)));
-    Feature { solid: sunlit(stone, tone, -0.6, top), ..Feature::default() }
+    let solid = sunlit(stone, tone, -0.6, top).edited(|vertex| {
+        let moss =
+            ramp(0.6 * top, top, vertex.position.y) * (0.5 + 0.5 * speckle(30, vertex.position));
+        vertex.colour = vertex.colour.lerp(GRASS.linear(), moss);
+    });
+    Feature { solid, ..Feature::default() }
 }
 
 /// Too low to hide a crouching figure.
@@ -62,25 +112,29 @@ pub fn bush(rng: &mut Rng) -> Feature {
     Feature { decor: sunlit(leaves, tone, -0.4, 0.6), ..Feature::default() }
 }
 
-pub fn tuft(rng: &mut Rng, turf: DVec3) -> Feature {
-    let blades = [0.0, 120.0, 240.0].map(|bearing| {
-        let out = heading(bearing) * between(rng, 0.1, 0.24);
-        let tip = [out.x, between(rng, 0.22, 0.45), out.y];
-        rooted(spike([out.x * 0.2, -0.05, out.y * 0.2], tip, 0.065, GRASS))
+/// Rushes, some with heads.
+pub fn reeds(rng: &mut Rng) -> Mesh {
+    let stems = (0..7).map(|index| {
+        let out = heading(137.5 * f64::from(index)) * between(rng, 0.1, 0.4);
+        let tip = [out.x * 1.6, between(rng, 0.7, 1.3), out.y * 1.6];
+        let mut stem = rooted(spike([out.x, -0.2, out.y], tip, 0.04, LEAF));
+        if index % 3 == 0 {
+            stem.add(bead(tip, [0.04, 0.13, 0.04], WALNUT));
+        }
+        stem
     });
-    let tips = turf.lerp(HAY.linear(), 0.4) * 1.35;
-    let decor = Mesh::from_iter(blades).edited(|vertex| {
-        vertex.colour = turf.lerp(tips, ramp(0.0, 0.3, vertex.position.y));
-    });
-    Feature { decor, ..Feature::default() }
+    stems.collect::<Mesh>().swaying([0.0, 1.3], 0.5)
 }
 
-pub fn flower(rng: &mut Rng, petals: Paint) -> Feature {
-    let height = between(rng, 0.22, 0.38);
-    let bloom = lump(5, &[(height - 0.06, 0.0), (height, 0.085)], petals);
-    let stem = rooted(spike([0.0, -0.05, 0.0], [0.0, height, 0.0], 0.022, GRASS));
-    let decor = Mesh::from_iter([stem, bloom]).turned(between(rng, 0.0, 20.0), 0.0, 0.0);
-    Feature { decor, ..Feature::default() }
+pub fn toadstool() -> Mesh {
+    let cap = lathe(5, &[(0.17, 0.15, POPPY), (0.27, 0.0, POPPY)]);
+    Mesh::from_iter([rooted(spike([0.0, -0.05, 0.0], [0.0, 0.26, 0.0], 0.06, CREAM)), cap])
+}
+
+/// Low enough to walk through unnoticed.
+pub fn pebble(rng: &mut Rng, paint: Paint) -> Mesh {
+    let stone = lump(4, &[(-0.1, 1.0), (0.45, 0.6)], paint).roughened(rng.u64(..), 0.08);
+    rooted(stone.moved(DVec3::Y * -0.1))
 }
 
 fn trunk(rng: &mut Rng, radius: f64, height: f64, bark: Paint) -> Mesh {

@@ -39,6 +39,7 @@ pub fn wall(rng: &mut Rng, stones: u32, start: f64, end: f64) -> Mesh {
 pub fn slab(rng: &mut Rng, [width, depth]: [f64; 2], base: f64, top: f64) -> Mesh {
     let base = if base == 0.0 { -FOOTING } else { base };
     weathered(rng, block([0.0, (base + top) / 2.0, 0.0], [width, top - base, depth], SANDSTONE))
+        .hewn()
 }
 
 /// The height of a whole pillar.
@@ -80,7 +81,7 @@ pub fn arch(rng: &mut Rng) -> Mesh {
             let point = heading(angle) * (2.0 + x * (1.0 + proud));
             vertex.position = dvec3(point.x, SPRING + point.y, z);
         });
-        arch.add(weathered(rng, wedge));
+        arch.add(weathered(rng, wedge).hewn());
     }
     arch
 }
@@ -89,7 +90,7 @@ pub fn arch(rng: &mut Rng) -> Mesh {
 pub fn rubble(rng: &mut Rng) -> Mesh {
     let stone = block([0.0, -0.1, 0.0], [between(rng, 0.9, 1.4), 1.0, 0.8], SANDSTONE);
     let stone = stone.turned(between(rng, -14.0, 14.0), between(rng, 0.0, 180.0), 8.0);
-    weathered(rng, stone)
+    weathered(rng, stone).hewn()
 }
 
 /// Gives a stone its own tone, darker toward its bed and mossy near the ground.

@@ -34,6 +34,23 @@ pub fn distance_to_line(point: DVec2, from: DVec2, to: DVec2) -> f64 {
     point.distance(from.lerp(to, along))
 }
 
+/// Points every `spacing` metres along each lane, each with the way to the right of the road.
+pub fn paces(spacing: f64) -> Vec<(DVec2, DVec2)> {
+    let mut paces = Vec::new();
+    for lane in LANES {
+        let mut along = spacing / 2.0;
+        for [from, to] in lane.windows(2).map(|leg| [leg[0], leg[1]].map(DVec2::from)) {
+            let (way, length) = (to - from).normalize_and_length();
+            while along < length {
+                paces.push((from + way * along, way.perp()));
+                along += spacing;
+            }
+            along -= length;
+        }
+    }
+    paces
+}
+
 /// To the middle of the nearest road.
 pub fn distance(point: DVec2) -> f64 {
     let legs = LANES.iter().flat_map(|lane| lane.windows(2));

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3, dvec2, dvec3};
 
 use super::Feature;
 use super::masonry::{PILLAR, arch, pillar, rubble, slab, wall};
+use super::places::furniture::torch;
 use super::places::{crypt, forecourt, fort, stockade};
 use crate::math::heading;
 use crate::mesh::Mesh;
@@ -70,7 +71,8 @@ impl Site {
     pub fn build(&self, rng: &mut Rng) -> Feature {
         let (Feature { solid, decor }, front) = match self.plan.0 {
             Layout::Ruin(build) => {
-                (Feature { solid: build(rng), ..Feature::default() }, self.start() - self.centre)
+                let decor = at(torch(), 2.9, self.radius - 2.0, 0.0).paired();
+                (Feature { solid: build(rng), decor }, self.start() - self.centre)
             }
             Layout::Outpost(build) => (build(rng), -self.centre),
             Layout::Forecourt => (forecourt::build(rng), DVec2::Y),

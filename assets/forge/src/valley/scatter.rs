@@ -8,15 +8,13 @@ use super::masonry::COURSE;
 use super::places::{bailey, ledge};
 use super::relief::{MEADOW_RADIUS, past_rim};
 use super::ruins::{SITES, Site};
-use super::{Feature, Plot, earthworks, flora, roads, turf, vault};
+use super::{Feature, Plot, dressing, earthworks, flora, roads, turf, vault};
 use crate::math::{between, heading, noise, ramp};
-use crate::palette::{CREAM, GOLD, LEAF, POPPY, RUST};
+use crate::palette::{LEAF, RUST};
 
 const TREES: usize = 700;
 const BOULDERS: usize = 250;
 const BUSHES: usize = 350;
-const TUFTS: usize = 2400;
-const FLOWER_BEDS: usize = 130;
 /// The gap left between solid things, wide enough for a large monster.
 const PASSAGE: f64 = 2.0;
 /// With the passage, this keeps trunks over 7 m from a tower.
@@ -61,8 +59,6 @@ pub fn populate(wild: &Ground, ground: &Ground) -> Scenery {
     (0..BOULDERS).for_each(|_| planter.boulder());
     (0..TREES).for_each(|_| planter.tree());
     (0..BUSHES).for_each(|_| planter.bush());
-    (0..TUFTS).for_each(|_| planter.tuft());
-    (0..FLOWER_BEDS).for_each(|_| planter.flower_bed());
     let mut scenery = planter.scenery;
     scenery.shadows.retain(|plot| !earthworks::is_bare(plot.centre));
     let solid = vault::build().moved(ground.surface(vault::CENTRE));
@@ -71,6 +67,10 @@ pub fn populate(wild: &Ground, ground: &Ground) -> Scenery {
     scenery.features.push((ledge::CENTRE, Feature { solid, ..Feature::default() }));
     scenery.shadows.push(Plot { centre: ledge::CENTRE, radius: 10.0 });
     scenery.features.push((DVec2::ZERO, bailey::build()));
+    let trimmings = dressing::strew(ground, &scenery.shadows).into_iter();
+    scenery
+        .features
+        .extend(trimmings.map(|(at, decor)| (at, Feature { decor, ..Feature::default() })));
     scenery
 }
 
@@ -111,24 +111,6 @@ impl Planter<'_> {
         let place = self.find(|point| woodland(point) * ramp(24.0, 30.0, point.length()));
         let (bush, scale) = (flora::bush(&mut self.rng), between(&mut self.rng, 0.8, 1.4));
         self.plant(place, bush, scale);
-    }
-
-    fn tuft(&mut self) {
-        let place = self.find(|point| busy(point) * ramp(-0.3, 0.4, noise(20, point, 7.0)));
-        let tuft = flora::tuft(&mut self.rng, turf::grass(self.ground, place));
-        let scale = between(&mut self.rng, 0.8, 1.4);
-        self.plant(place, tuft, scale);
-    }
-
-    fn flower_bed(&mut self) {
-        let centre = self.find(busy);
-        let petals = [CREAM, CREAM, GOLD, POPPY][self.rng.u32(..4) as usize];
-        for _ in 0..6 {
-            let out = heading(between(&mut self.rng, 0.0, 360.0));
-            let place = centre + out * between(&mut self.rng, 0.2, 1.5);
-            let flower = flora::flower(&mut self.rng, petals);
-            self.plant(place, flower, 1.0);
-        }
     }
 
     /// Draws points until one is on gentle, untrodden ground and passes its `chance`.
@@ -172,9 +154,4 @@ impl Planter<'_> {
         });
         self.scenery.features.push((place, Feature { solid, decor }));
     }
-}
-
-/// The chance of a small plant. They are spent where players are most: near the meadow.
-fn busy(point: DVec2) -> f64 {
-    0.025 + ramp(70.0, 20.0, point.length())
 }

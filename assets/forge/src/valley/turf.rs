@@ -7,7 +7,6 @@ use super::ground::{self, Ground};
 use super::ruins::{CRYPT_SITE, FORECOURT, SITES};
 use super::{Plot, roads};
 use crate::math::{heading, noise, ramp, sin, speckle};
-use crate::mesh::Mesh;
 use crate::palette::*;
 
 /// A colour for each corner of the grid.
@@ -15,28 +14,15 @@ pub fn paint(ground: &Ground, shadows: &[Plot]) -> Vec<DVec3> {
     let colour = |point: DVec2| {
         let soil = grass(ground, point).lerp(DIRT.linear(), wear(point));
         let soil = worked(blighted(soil, point), ground.surface(point));
-        let bare = ramp(0.62, 1.0, ground.slope(point));
+        let bare = ramp(0.62, 1.0, ground.slope(point)).max(ramp(44.0, 52.0, ground.height(point)));
         let colour = soil.lerp(rock(ground.surface(point)), bare);
         colour * light(ground, shadows, point) * (1.0 + 0.06 * speckle(11, point.extend(0.0)))
     };
     ground::corners().map(colour).collect()
 }
 
-/// Gives each triangle in and around the meadow a tone of its own, since light cannot pick out
-/// facets on level ground. Such triangles share no corners, which is too costly to do everywhere.
-pub fn faceted(mut floor: Mesh) -> Mesh {
-    for triangle in &mut floor.triangles {
-        let centre = triangle.iter().map(|vertex| vertex.position).sum::<DVec3>() / 3.0;
-        let mean = triangle.iter().map(|vertex| vertex.colour).sum::<DVec3>() / 3.0;
-        let tone = mean * (1.0 + 0.07 * speckle(21, centre));
-        let strength = 0.75 * ramp(56.0, 36.0, centre.with_y(0.0).length());
-        triangle.iter_mut().for_each(|vertex| vertex.colour = vertex.colour.lerp(tone, strength));
-    }
-    floor
-}
-
 /// Lush in the hollows and dry on the heights.
-pub fn grass(ground: &Ground, point: DVec2) -> DVec3 {
+fn grass(ground: &Ground, point: DVec2) -> DVec3 {
     let patches = 0.6 * noise(12, point, 42.0) + 0.35 * noise(13, point, 10.0);
     let dryness = patches + ground.height(point).min(20.0) / 34.0 + 0.05;
     let green = MOSS.linear().lerp(GRASS.linear(), ramp(-0.75, 0.0, dryness));
@@ -90,8 +76,11 @@ fn worked(soil: DVec3, place: DVec3) -> DVec3 {
 
 pub fn rock(place: DVec3) -> DVec3 {
     let stratum = sin(place.y * 34.0 + 120.0 * noise(16, dvec2(place.x, place.z), 45.0));
-    let banded = ROCK.linear().lerp(CLAY.linear(), 0.7 * ramp(-0.3, 0.7, stratum));
-    banded.lerp(SANDSTONE.linear(), 0.7 * ramp(25.0, 65.0, place.y))
+    let stone = ROCK.linear().lerp(SLATE.linear(), 0.6);
+    let banded =
+        stone.lerp(CLAY.linear(), 0.45 * ramp(-0.3, 0.7, stratum) * ramp(50.0, 20.0, place.y));
+    let snowline = 78.0 + 10.0 * noise(28, dvec2(place.x, place.z), 25.0);
+    banded.lerp(CREAM.linear(), ramp(snowline - 3.0, snowline + 3.0, place.y))
 }
 
 /// The share of the sky's light that reaches a point, roughly.

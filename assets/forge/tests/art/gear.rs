@@ -15,7 +15,7 @@ fn the_wrench_is_held_like_the_sword() {
 
 #[test]
 fn the_banner_stands_upright_over_the_shoulders() {
-    let back = Figure::load("fiend").socket("back", "idle", 0.0);
+    let back = Figure::load("humanoid").socket("back", "idle", 0.0);
     let worn: Vec<_> =
         corners("war_banner").into_iter().map(|corner| back.transform_point3(corner)).collect();
     let by_height = |a: &&Vec3, b: &&Vec3| a.y.total_cmp(&b.y);

@@ -1,11 +1,10 @@
 //! Draws the level's model, or a chequered field if it has none.
 
-use bevy::asset::RenderAssetUsages;
 use bevy::light::NotShadowCaster;
-use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 use ravelin_shared::content::Ground;
 
+use super::land::{Land, Terrain};
 use crate::link::Stage;
 use crate::loading::Phase;
 use crate::models::{self, Models};
@@ -22,18 +21,18 @@ pub(super) fn plugin(app: &mut App) {
 fn lay_ground(
     mut commands: Commands,
     (stage, models): (Res<Stage>, Models),
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<Land>>),
 ) {
     match (&stage.level.model, &stage.level.plan.ground) {
         (None, Ground::Flat(side)) => {
-            let turf = materials.add(StandardMaterial { perceptual_roughness: 1.0, ..default() });
+            let turf = materials.add(Land::default());
             commands.spawn((
                 Mesh3d(meshes.add(field(*side))),
                 MeshMaterial3d(turf),
                 NotShadowCaster,
             ))
         }
-        _ => commands.spawn(models.scene(models::LEVEL)),
+        _ => commands.spawn((Terrain, models.scene(models::LEVEL))),
     };
 }
 
@@ -45,11 +44,8 @@ fn field(side: f32) -> Mesh {
     let (mut random, [dark, light]) = (fastrand::Rng::with_seed(0), palette::TURF);
     for (x, z) in (0..tiles * tiles).map(|tile| (tile % tiles, tile / tiles)) {
         let shade = ((x + z) % 2) as f32 * 0.6 + random.f32() * 0.4;
-        positions.extend(CORNERS.map(|(dx, dz)| [along(x + dx), 0.0, along(z + dz)]));
-        colours.extend([dark.mix(&light, shade).to_linear().to_f32_array(); 6]);
+        positions.extend(CORNERS.map(|(dx, dz)| vec3(along(x + dx), 0.0, along(z + dz))));
+        colours.extend([dark.mix(&light, shade).to_linear().to_vec4(); 6]);
     }
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
-        .with_computed_flat_normals()
+    super::coloured(positions, colours).with_computed_flat_normals()
 }

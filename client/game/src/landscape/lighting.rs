@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use bevy::light::CascadeShadowConfig;
 use bevy::prelude::*;
 use ravelin_shared::day::{DUSK, time_of_day};
 
@@ -18,15 +19,15 @@ const HIGHEST: Vec3 = Vec3::new(0.0, 0.85, 0.527);
 /// Twilight is over once either has climbed this share of its height.
 const TWILIGHT: f32 = 0.5;
 /// Under this share it fades, so that shadows do not jump as one gives way to the other.
-const SETTING: f32 = 0.12;
+const SETTING: f32 = 0.08;
 /// Where the haze starts, and where it hides everything, in metres.
-const DAY_HAZE: (f32, f32) = (25.0, 620.0);
-const NIGHT_HAZE: (f32, f32) = (5.0, 160.0);
+const DAY_HAZE: (f32, f32) = (20.0, 760.0);
+const NIGHT_HAZE: (f32, f32) = (5.0, 420.0);
 /// A dark place takes over from the day within this many metres of its edge.
 const GLOAMING: f32 = 4.0;
 /// Of white light. The hues dim them.
-const ILLUMINANCE: f32 = 3000.0;
-const AMBIENT_BRIGHTNESS: f32 = 850.0;
+const ILLUMINANCE: f32 = 3300.0;
+const AMBIENT_BRIGHTNESS: f32 = 1150.0;
 
 pub(super) fn plugin(app: &mut App) {
     let order = (Lights::Time, Lights::Pools, Lights::Goggles, Lights::Shine);
@@ -36,7 +37,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Begin, raise_sun)
         .add_systems(
             Update,
-            ((tell_time, enter_dark).chain().in_set(Lights::Time), shine.in_set(Lights::Shine)),
+            (
+                (tell_time, enter_dark).chain().in_set(Lights::Time),
+                (cast_shadows, shine).chain().in_set(Lights::Shine),
+            ),
         );
 }
 
@@ -54,6 +58,9 @@ pub struct Lighting {
     pub hues: Hues,
     /// Or the moon.
     pub towards_sun: Vec3,
+    pub is_night: bool,
+    /// How much lamps show, from 0 in full day to 1 between dusk and dawn.
+    pub firelight: f32,
     /// From 0 until dusk to 1 in full night.
     pub darkness: f32,
     pub haze: (f32, f32),
@@ -69,22 +76,26 @@ impl Lighting {
         let (height, along) = (progress * PI).sin_cos();
         let share = EaseFunction::SmoothStep.sample_clamped(height / TWILIGHT);
         let darkness = if is_night { share } else { 0.0 };
+        let firelight = if is_night { 1.0 } else { 1.0 - share };
 
-        let mut hues = palette::TWILIGHT.mix(full, share);
+        let is_morning = (progress < 0.5) != is_night;
+        let mut hues = if is_morning { palette::DAWN } else { palette::DUSK }.mix(full, share);
         let direct = if is_night { full.sunlight } else { hues.sunlight };
         hues.sunlight = Color::BLACK.to_srgba().mix(&direct.into(), fade(height)).into();
         let (day, night) = (DAY_HAZE, NIGHT_HAZE);
         let haze = (day.0.lerp(night.0, darkness), day.1.lerp(night.1, darkness));
-        Lighting { hues, towards_sun: RISING * along + HIGHEST * height, darkness, haze }
+        let towards_sun = RISING * along + HIGHEST * height;
+        Lighting { hues, towards_sun, is_night, darkness, firelight, haze }
     }
 
     /// Takes it a share of the way to full night.
     fn dim(&mut self, share: f32) {
-        let mut night = palette::NIGHT;
+        let mut night = palette::GLOOM;
         // A sun that is setting casts no more light in here than outside.
         night.sunlight = Color::BLACK.to_srgba().mix(&night.sunlight.into(), self.risen()).into();
         self.hues = self.hues.mix(night, share);
         self.darkness = self.darkness.lerp(1.0, share);
+        self.firelight = self.firelight.lerp(1.0, share);
         self.haze = (self.haze.0.lerp(NIGHT_HAZE.0, share), self.haze.1.lerp(NIGHT_HAZE.1, share));
     }
 
@@ -102,16 +113,18 @@ fn add_haze(added: On<Add, Eye>, mut commands: Commands) {
     commands.entity(added.entity).insert(DistanceFog::default());
 }
 
-fn raise_sun(mut commands: Commands, settings: Res<Settings>) {
-    let quality = settings.quality;
-    commands.spawn((
-        DirectionalLight {
-            illuminance: ILLUMINANCE,
-            shadow_maps_enabled: quality.has_shadows(),
-            ..default()
-        },
-        quality.shadow_cascades(),
-    ));
+fn raise_sun(mut commands: Commands) {
+    commands.spawn(DirectionalLight { illuminance: ILLUMINANCE, ..default() });
+}
+
+fn cast_shadows(
+    settings: Res<Settings>,
+    mut sun: Single<(&mut DirectionalLight, &mut CascadeShadowConfig)>,
+) {
+    if settings.is_changed() || sun.0.is_added() {
+        sun.0.shadow_maps_enabled = settings.quality.has_shadows();
+        *sun.1 = settings.quality.shadow_cascades();
+    }
 }
 
 fn tell_time((stage, seen): (Res<Stage>, Res<Seen>), mut lighting: ResMut<Lighting>) {

@@ -2,15 +2,22 @@
 
 use std::f32::consts::TAU;
 
-use bevy::asset::RenderAssetUsages;
+use bevy::asset::embedded_asset;
 use bevy::light::NotShadowCaster;
-use bevy::mesh::PrimitiveTopology;
+use bevy::mesh::MeshVertexBufferLayoutRef;
+use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
-use ravelin_shared::level::Liquid;
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
+use bevy::shader::ShaderRef;
+use ravelin_shared::level::{Geometry, Liquid, Pool};
 
+use super::glimmer::{Mote, Motes};
+use super::lamps::Lamp;
 use super::{Lighting, Lights};
 use crate::convert::{ToBevy, ToRules};
-use crate::link::{Begin, Stage, Step};
+use crate::link::{Begin, Stage};
 use crate::loading::Rehearsal;
 use crate::palette;
 use crate::player::Eye;
@@ -18,66 +25,114 @@ use crate::player::Eye;
 /// How far the eyes can see in each, in metres.
 const WATER_SIGHT: f32 = 22.0;
 const LAVA_SIGHT: f32 = 0.5;
-/// How fast a surface drifts round at its rim, in m/s.
-const DRIFT: f32 = 0.25;
-const RINGS: u32 = 12;
+/// The side of a facet, in metres. They grow in a pool that would need more than `MAX_RINGS`.
+const FACET: f32 = 1.1;
+const MAX_RINGS: u32 = 48;
+/// The bed is looked for this far above the surface and below it, in metres.
+const SOUNDING: (f32, f32) = (0.5, 6.0);
+/// From a square metre of lava.
+const LUMENS: f32 = 16_000.0;
+const SPARKS: u32 = 60;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Begin, fill)
-        .add_systems(Update, (drift.in_set(Step::Place), submerge.in_set(Lights::Pools)));
+    embedded_asset!(app, "pools.wgsl");
+    app.add_plugins(MaterialPlugin::<Surface>::default())
+        .add_systems(Begin, fill)
+        .add_systems(Update, submerge.in_set(Lights::Pools));
 }
 
-#[derive(Component)]
-struct Surface;
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+struct Surface {
+    /// Shallow and deep water, or cool and hot lava.
+    #[uniform(0)]
+    first: LinearRgba,
+    #[uniform(0)]
+    second: LinearRgba,
+    #[uniform(0)]
+    is_lava: u32,
+}
+
+impl Material for Surface {
+    fn vertex_shader() -> ShaderRef {
+        Self::fragment_shader()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        "embedded://ravelin/landscape/pools.wgsl".into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        if self.is_lava == 0 { AlphaMode::Blend } else { AlphaMode::Opaque }
+    }
+
+    fn enable_prepass() -> bool {
+        false
+    }
+
+    /// A swimmer sees it from below.
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        _: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        descriptor.primitive.cull_mode = None;
+        Ok(())
+    }
+}
 
 fn fill(
     mut commands: Commands,
     stage: Res<Stage>,
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
+    (mut motes, mut materials): (Motes, ResMut<Assets<Surface>>),
 ) {
     for pool in &stage.level.plan.pools {
-        let sheet = StandardMaterial { cull_mode: None, reflectance: 0.12, ..default() };
-        let (colours, material) = match pool.liquid {
-            Liquid::Water => {
-                (palette::WATER, StandardMaterial { alpha_mode: AlphaMode::Blend, ..sheet })
-            }
-            Liquid::Lava => (palette::LAVA, StandardMaterial { unlit: true, ..sheet }),
-        };
-        let (mesh, material) = (meshes.add(disc(colours)), materials.add(material));
+        let (centre, is_lava) = (pool.centre.to_bevy(), pool.liquid == Liquid::Lava);
+        let [first, second] = if is_lava { palette::LAVA } else { palette::WATER }.map(Into::into);
+        let material = materials.add(Surface { first, second, is_lava: is_lava.into() });
+        let mesh = motes.meshes.add(disc(pool, &stage.level.geometry));
         let look = (Mesh3d(mesh), MeshMaterial3d(material), NotShadowCaster);
-        let place = Transform::from_translation(pool.centre.to_bevy());
         commands.spawn((Rehearsal, look.clone()));
-        commands.spawn((Surface, look, place.with_scale(Vec3::splat(pool.radius))));
+        commands.spawn((look, Transform::from_translation(centre)));
+        if is_lava {
+            let color = palette::LAVA[0].mix(&palette::LAVA[1], 0.6);
+            let place = centre + Vec3::Y * 0.4 * pool.radius;
+            commands.spawn((
+                Lamp { place, intensity: LUMENS * TAU * pool.radius * pool.radius },
+                PointLight { color, range: 4.0 * pool.radius, ..default() },
+                Transform::from_translation(place),
+            ));
+            let sparks = (0..SPARKS).map(|spark| {
+                let out = (spark as f32 / SPARKS as f32).sqrt() * 0.85 * pool.radius;
+                let place = Quat::from_rotation_y(2.4 * spark as f32) * Vec3::X * out;
+                Mote::spark(centre + place, color, 4.0)
+            });
+            motes.release(&Vec::from_iter(sparks));
+        }
     }
 }
 
-/// Of radius 1, in facets of every shade between two.
-fn disc([dark, light]: [Color; 2]) -> Mesh {
+/// Round the origin. A corner's red is how deep the pool is there.
+fn disc(pool: &Pool, ground: &Geometry) -> Mesh {
+    let rings = ((pool.radius / FACET).ceil() as u32).min(MAX_RINGS);
     let point = |ring: u32, step: u32| {
         let way = Vec2::from_angle(step as f32 / (6 * ring.max(1)) as f32 * TAU);
-        Vec3::new(way.y, 0.0, way.x) * ring as f32 / RINGS as f32
+        Vec3::new(way.y, 0.0, way.x) * ring as f32 / rings as f32 * pool.radius
     };
     let mut corners = Vec::new();
-    for (ring, sixth) in (0..RINGS).flat_map(|ring| (0..6).map(move |sixth| (ring, sixth))) {
+    for (ring, sixth) in (0..rings).flat_map(|ring| (0..6).map(move |sixth| (ring, sixth))) {
         let inner = |step| point(ring, sixth * ring + step);
         let outer = |step| point(ring + 1, sixth * (ring + 1) + step);
         corners.extend((0..=ring).flat_map(|step| [inner(step), outer(step), outer(step + 1)]));
         corners.extend((0..ring).flat_map(|step| [inner(step), outer(step + 1), inner(step + 1)]));
     }
-    let mut random = fastrand::Rng::with_seed(0);
-    let facet = |_| [dark.mix(&light, random.f32().powi(2)).to_linear().to_f32_array(); 3];
-    let colours: Vec<_> = corners.chunks(3).flat_map(facet).collect();
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
-        .with_computed_flat_normals()
-}
-
-fn drift(time: Res<Time<Real>>, mut surfaces: Query<&mut Transform, With<Surface>>) {
-    for mut surface in &mut surfaces {
-        let turn = Quat::from_rotation_y(DRIFT / surface.scale.x * time.delta_secs());
-        surface.rotation = (turn * surface.rotation).normalize();
-    }
+    let depths = corners.iter().map(|corner| {
+        let above = pool.centre + corner.with_y(SOUNDING.0).to_rules();
+        let drop = ground.cast_ray(above, glam::Vec3::NEG_Y, SOUNDING.1);
+        Vec4::splat(drop.unwrap_or(SOUNDING.1) - SOUNDING.0)
+    });
+    let depths = depths.collect();
+    super::coloured(corners, depths).with_computed_flat_normals()
 }
 
 fn submerge(stage: Res<Stage>, eye: Single<&Transform, With<Eye>>, mut lighting: ResMut<Lighting>) {

@@ -1,8 +1,9 @@
 //! What is left of the curtain wall round the keep.
 
 use fastrand::Rng;
+use glam::DVec3;
 
-use super::furniture::standard;
+use super::furniture::{cresset, standard};
 use crate::math::heading;
 use crate::palette::{COAT, CREAM};
 use crate::valley::Feature;
@@ -30,6 +31,8 @@ pub fn build() -> Feature {
         bailey.solid.add(at(stone, place.x, place.y, twist));
         let (pole, cloth) = standard(5.2, COAT, CREAM);
         let flag = [pole, cloth].into_iter().collect();
+        let fire = cresset(0.45).moved(DVec3::new(end - 0.6, 1.4, 0.0));
+        bailey.decor.add(at(fire, place.x, place.y, twist));
         bailey.decor.add(at(at(flag, 0.3 - end, 0.0, 0.0), place.x, place.y, twist));
     }
     bailey

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{DVec3, dvec2, dvec3};
 
-use super::furniture::{COVER, brazier, gable};
+use super::furniture::{COVER, brazier, flame, gable};
 use super::{DOORWAY, ashlar, blackened, pierced};
 use crate::math::between;
 use crate::mesh::Mesh;
@@ -47,6 +47,10 @@ pub fn build(rng: &mut Rng) -> Feature {
     crypt.solid.add(roof(outer + 0.3));
     for [x, z, twist] in TOMBS {
         crypt.solid.add(at(tomb(rng), x, z, twist));
+        let ghost = VENOM.linear();
+        let fire = flame(0.16).edited(|vertex| (vertex.colour, vertex.glow) = (ghost, ghost));
+        let candle = Mesh::from_iter([lathe(5, &[(-0.4, 0.09, CREAM), (0.0, 0.07, CREAM)]), fire]);
+        crypt.decor.add(at(candle.moved(dvec3(0.45, COVER + 0.4, -1.1)), x, z, twist));
     }
     for (index, x) in [-1.5, -0.5, 0.5, 1.5].into_iter().enumerate() {
         crypt.decor.add(rune(index).scaled(DVec3::splat(0.9)).moved(dvec3(x, 4.35, outer)));

@@ -69,7 +69,7 @@ fn tower(rng: &mut Rng, height: f64) -> (Mesh, Mesh) {
         lathe(6, &[base, course + 1.0].map(|y| (y, radius(y), BASALT)))
             .edited(|vertex| vertex.colour *= tone)
     });
-    let mut tower: Mesh = drums.collect();
+    let mut tower = drums.collect::<Mesh>().hewn();
     tower.add(lathe(
         6,
         &[(height, 1.8, SOOT), (height + 0.8, 2.4, SOOT), (height + 3.2, 0.0, SOOT)],

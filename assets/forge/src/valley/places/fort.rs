@@ -67,7 +67,7 @@ fn drums(rng: &mut Rng, radius: f64, courses: u32) -> Mesh {
         lathe(8, &[(base, radius, ROCK), (course + 1.0, radius, ROCK)])
             .edited(|vertex| vertex.colour = tone * (0.8 + 0.2 * (vertex.position.y - course)))
     });
-    drums.collect()
+    drums.collect::<Mesh>().hewn()
 }
 
 fn turret(rng: &mut Rng, radius: f64, courses: u32) -> Mesh {

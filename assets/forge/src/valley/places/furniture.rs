@@ -51,11 +51,24 @@ pub fn gable([half_width, half_length]: [f64; 2], [base, top]: [f64; 2], paint: 
 pub fn flame(size: f64) -> Mesh {
     let tongues = [0.0, 120.0, 240.0].map(|bearing| {
         let out = heading(bearing) * 0.4;
-        let tongue = lump(4, &[(0.0, 0.2), (0.3, 0.36), (0.95 + bearing / 800.0, 0.0)], RUST);
+        let tongue = lump(4, &[(0.0, 0.2), (0.3, 0.36), (0.95 + bearing / 800.0, 0.0)], FLAME);
         tongue.moved(dvec3(out.x, 0.0, out.y))
     });
     let heart = lump(5, &[(0.0, 0.3), (0.5, 0.45), (1.7, 0.0)], EMBER);
-    tongues.into_iter().chain([heart]).collect::<Mesh>().scaled(DVec3::splat(size)).glowing()
+    let fire: Mesh = tongues.into_iter().chain([heart]).collect();
+    fire.swaying([-0.2, 1.7], size.min(1.0)).scaled(DVec3::splat(size)).glowing()
+}
+
+/// An iron basket with a fire in it, whose foot is at y = 0.
+pub fn cresset(size: f64) -> Mesh {
+    let basket = lathe(5, &[(0.0, 0.15, SOOT), (0.7, 0.75, IRON), (0.9, 0.8, SOOT)]);
+    Mesh::from_iter([basket.scaled(DVec3::splat(size)), flame(size).moved(DVec3::Y * 0.85 * size)])
+}
+
+/// A fire on a pole too thin to stop anyone.
+pub fn torch() -> Mesh {
+    let pole = tube(4, &[([0.0, -0.4, 0.0], 0.07), ([0.0, 2.5, 0.0], 0.045)], BARK);
+    Mesh::from_iter([pole, cresset(0.3).moved(DVec3::Y * 2.45)])
 }
 
 /// An iron bowl on a stem, 1.6 m high, and its fire.
@@ -77,5 +90,8 @@ pub fn hanging(length: f64, paint: Paint, badge: Paint) -> Mesh {
 pub fn standard(height: f64, paint: Paint, badge: Paint) -> (Mesh, Mesh) {
     let path =
         [([0.0, -0.3, 0.0], 0.13), ([0.0, height, 0.0], 0.09), ([0.0, height + 0.5, 0.0], 0.0)];
-    (tube(4, &path, BARK), hanging(2.2, paint, badge).moved(dvec3(0.0, height - 0.2, 0.16)))
+    (
+        tube(4, &path, BARK),
+        hanging(2.2, paint, badge).swaying([-1.3, -2.2], 0.6).moved(dvec3(0.0, height - 0.2, 0.16)),
+    )
 }

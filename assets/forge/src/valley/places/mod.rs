@@ -4,7 +4,7 @@ pub mod bailey;
 pub mod crypt;
 pub mod forecourt;
 pub mod fort;
-mod furniture;
+pub mod furniture;
 pub mod ledge;
 pub mod stockade;
 

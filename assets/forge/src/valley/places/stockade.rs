@@ -3,7 +3,9 @@
 use fastrand::Rng;
 use glam::{DVec3, dvec3};
 
-use super::furniture::{barrel, barricade, chest, flame, gable, hanging, seasoned, standard};
+use super::furniture::{
+    barrel, barricade, chest, flame, gable, hanging, seasoned, standard, torch,
+};
 use crate::math::{between, heading};
 use crate::mesh::Mesh;
 use crate::palette::*;
@@ -82,7 +84,9 @@ fn gateway(rng: &mut Rng) -> (Mesh, Mesh) {
     let horn = [([0.2, 5.2, 0.0], 0.14), ([0.8, 5.3, 0.0], 0.1), ([0.9, 6.0, 0.1], 0.0)];
     let skull = lump(5, &[(4.4, 0.12), (5.0, 0.4), (5.4, 0.25)], HIDE);
     let cloth = hanging(2.0, POPPY, SOOT).moved(dvec3(3.4, 4.6, 0.2));
-    let trophy = Mesh::from_iter([tube(4, &horn, CREAM), cloth]).paired();
+    let trophy =
+        Mesh::from_iter([tube(4, &horn, CREAM), cloth, torch().moved(dvec3(4.4, 0.0, 0.6))])
+            .paired();
     (seasoned(rng, frame), Mesh::from_iter([trophy, skull]))
 }
 

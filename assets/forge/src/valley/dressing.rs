@@ -1,0 +1,127 @@
+//! Small things that nobody collides with: torches, reeds, pebbles, toadstools, bones, and the
+//! pines on the rim.
+
+use fastrand::Rng;
+use glam::{DVec2, DVec3, dvec2, dvec3};
+
+use super::earthworks::{self, LAKE, LAVA_PIT};
+use super::ground::Ground;
+use super::places::furniture::{cresset, torch};
+use super::relief::past_rim;
+use super::ruins::FORECOURT;
+use super::{Plot, flora, roads, vault};
+use crate::math::{between, heading, noise};
+use crate::mesh::Mesh;
+use crate::palette::*;
+use crate::shapes::{horn, lump};
+
+/// In metres.
+const TORCH_SPACING: f64 = 21.0;
+const VERGE: f64 = 4.6;
+
+struct Dresser<'a> {
+    ground: &'a Ground,
+    rng: Rng,
+    pieces: Vec<(DVec2, Mesh)>,
+}
+
+/// Each piece in level space, with the X and Z that it stands on. `shadows` are under trees and rocks.
+pub fn strew(ground: &Ground, shadows: &[Plot]) -> Vec<(DVec2, Mesh)> {
+    let mut dresser = Dresser { ground, rng: Rng::with_seed(6), pieces: Vec::new() };
+    dresser.roads();
+    dresser.shores();
+    dresser.boneyard();
+    dresser.rim();
+    for plot in shadows.iter().filter(|plot| plot.centre.length() < 130.0).step_by(3) {
+        for size in [1.4, 0.9] {
+            let place = dresser.around(plot.centre, [0.25, 0.35].map(|it| it * plot.radius));
+            if !earthworks::is_bare(place) {
+                dresser.put(place, flora::toadstool(), size);
+            }
+        }
+    }
+    let sconces = [-2.3, 2.3].map(|z| cresset(0.3).moved(dvec3(-4.85, 2.2, z)));
+    dresser
+        .pieces
+        .push((vault::CENTRE, Mesh::from_iter(sconces).moved(ground.surface(vault::CENTRE))));
+    dresser.pieces
+}
+
+impl Dresser<'_> {
+    fn roads(&mut self) {
+        let is_open = |at: DVec2| at.length() > 24.0 && at.distance(FORECOURT.centre) > 30.0;
+        for ((middle, right), side) in
+            roads::paces(TORCH_SPACING).into_iter().zip([1.0, -1.0].iter().cycle())
+        {
+            let place = middle + right * VERGE * *side;
+            if is_open(place) && roads::TOWERS.iter().all(|tower| tower.distance(place) > 3.0) {
+                self.put(place, torch(), 1.0);
+            }
+        }
+        for (middle, right) in roads::paces(1.1) {
+            let aside = between(&mut self.rng, -1.0, 1.0);
+            self.pebble(middle + right * VERGE * aside.signum() * aside.abs().sqrt(), ROCK, 0.24);
+        }
+        for _ in 0..40 {
+            let place = self.around(DVec2::ZERO, [4.0, 11.0]);
+            self.pebble(place, ROCK, 0.2);
+        }
+    }
+
+    fn shores(&mut self) {
+        for _ in 0..150 {
+            let place = self.around(LAKE.centre, [22.3, 25.5]);
+            if noise(34, place, 9.0) > 0.05 {
+                let reeds = flora::reeds(&mut self.rng);
+                self.put(place, reeds, 1.0);
+            } else {
+                self.pebble(place, ROCK, 0.4);
+            }
+        }
+        for _ in 0..70 {
+            let place = self.around(LAVA_PIT.centre, [7.6, 10.5]);
+            self.pebble(place, BASALT, 0.8);
+        }
+    }
+
+    /// Ribs and skulls, on the way up to the gate.
+    fn boneyard(&mut self) {
+        for index in 0..36 {
+            let place = self.around(FORECOURT.centre, [12.0, 40.0]);
+            let rib =
+                |z: f64| horn(&[[0.3, -0.1, z], [0.34, 0.25, z], [0.08, 0.5, z]], 0.035, HIDE);
+            let bones = match index % 2 {
+                0 => Mesh::from_iter([-0.2, 0.0, 0.2].map(rib)).paired(),
+                _ => lump(5, &[(-0.05, 0.1), (0.12, 0.16), (0.24, 0.08)], HIDE),
+            };
+            self.put(place, bones, 1.0);
+        }
+    }
+
+    fn rim(&mut self) {
+        for _ in 0..12_000 {
+            let place = (dvec2(self.rng.f64(), self.rng.f64()) - 0.5) * 506.0;
+            let is_shelf = past_rim(place) > 7.0 && self.ground.slope(place) < 1.0;
+            if is_shelf && self.ground.height(place) < 48.0 && noise(35, place, 50.0) > -0.25 {
+                let size = between(&mut self.rng, 0.8, 1.5);
+                self.put(place, flora::far_pine(), size);
+            }
+        }
+    }
+
+    fn around(&mut self, centre: DVec2, [near, far]: [f64; 2]) -> DVec2 {
+        centre + heading(between(&mut self.rng, 0.0, 360.0)) * between(&mut self.rng, near, far)
+    }
+
+    fn pebble(&mut self, place: DVec2, paint: Paint, largest: f64) {
+        let size = largest * between(&mut self.rng, 0.35, 1.0);
+        let pebble = flora::pebble(&mut self.rng, paint);
+        self.put(place, pebble, size);
+    }
+
+    fn put(&mut self, place: DVec2, piece: Mesh, size: f64) {
+        let piece =
+            piece.scaled(DVec3::splat(size)).turned(0.0, between(&mut self.rng, 0.0, 360.0), 0.0);
+        self.pieces.push((place, piece.moved(self.ground.surface(place))));
+    }
+}
