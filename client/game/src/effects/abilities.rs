@@ -80,7 +80,7 @@ fn cast(
         let (origin, middle) = (on_ground(Vec2::ZERO), on_ground(outline(ability.area, Vec2::X).0));
         let colour = Color::srgb_from_array(ability.colour.to_array());
         let (tint, reach) = (Tint::fiery(colour), ability.area.map_or(AURA, Area::reach));
-        let pale = Tint::fiery(colour.mix(&Color::WHITE, 0.5));
+        let pale = Tint::fiery(colour.mix(&Color::WHITE, 0.3));
         let inside = || {
             let side = fastrand::usize(..SIDES);
             let rim: Vec3 = Vec3::lerp(edge[side], edge[(side + 1) % SIDES], fastrand::f32());
@@ -91,11 +91,11 @@ fn cast(
         };
         motes.add_many(60, || {
             let at = inside();
-            let radius = between(0.02, 0.045) * at.distance(eye.head).clamp(1.0, 9.0).sqrt();
+            let radius = between(0.015, 0.035) * at.distance(eye.head).clamp(1.0, 9.0).sqrt();
             let shard = Mote::new(Shape::Shard, at, radius, tint, between(0.5, 1.0));
             let (velocity, age) = (
                 Vec3::Y * between(2.0, 6.0) + anywhere() * 0.5,
-                -0.3 * at.distance(origin) / reach,
+                -0.15 * at.distance(origin) / reach,
             );
             Mote {
                 velocity,
@@ -110,10 +110,10 @@ fn cast(
             motes.add_many(22, || {
                 let at = inside() + Vec3::Y * 0.3;
                 let velocity = (at - origin).normalize_or_zero() * 3.0 + Vec3::Y * 2.0;
-                let puff = Mote::puff(at, velocity, between(0.3, 0.6), tint, 0.55);
+                let puff = Mote::puff(at, velocity, between(0.25, 0.45), tint, 0.55);
                 Mote {
-                    age: -0.3 * at.distance(origin) / reach,
-                    tint: (pale.faded(0.7), tint.faded(0.4)),
+                    age: -0.15 * at.distance(origin) / reach,
+                    tint: (tint, tint.faded(0.6)),
                     ..puff
                 }
             });

@@ -69,7 +69,7 @@ fn explode(motes: &mut Motes, at: Vec3, radius: f32) {
     motes.add(Mote::new(Shape::Star, middle, radius * 0.6, heart, 0.09));
     motes.add(Mote::ring(at + Vec3::Y * 0.25, Vec3::Y, radius, Tint::fiery(hue::FIRE[0]), 0.4));
     for (count, speed, size, tint, life) in
-        [(9, 0.9, 0.22, (heart, flame), 0.4), (14, 1.9, 0.17, (flame, ember), 0.5)]
+        [(14, 1.7, 0.24, (heart, flame), 0.45), (12, 2.6, 0.17, (flame, ember), 0.55)]
     {
         motes.add_many(count, || {
             let (way, size) = (upwards() * radius, radius * size * between(0.7, 1.2));
@@ -83,9 +83,9 @@ fn explode(motes: &mut Motes, at: Vec3, radius: f32) {
     motes.add_many(12, || {
         let (way, smoke) = (upwards() * radius, Tint::matte(hue::SMOKE));
         let puff =
-            Mote::puff(middle + way * 0.2, way * 0.7, radius * between(0.13, 0.24), smoke, 1.5);
+            Mote::puff(middle + way * 0.33, way * 0.7, radius * between(0.16, 0.27), smoke, 1.5);
         Mote {
-            age: -between(0.12, 0.28),
+            age: -between(0.25, 0.4),
             gravity: -7.0,
             tint: (smoke, Tint::matte(hue::GRIT).faded(0.3)),
             ..puff
@@ -96,8 +96,11 @@ fn explode(motes: &mut Motes, at: Vec3, radius: f32) {
         Mote { life: between(0.4, 0.9), tint: (heart, ember), ..spark }
     });
     motes.add_many(14, || {
-        let velocity = (upwards() + Vec3::Y) * between(3.0, 6.5);
-        Mote { life: 1.1, ..Mote::chip(at, velocity, between(0.08, 0.18), hue::SOIL) }
+        let velocity = (upwards() + Vec3::Y * 0.6) * between(5.0, 9.0);
+        Mote {
+            life: 1.1,
+            ..Mote::chip(at + velocity * 0.12, velocity, between(0.08, 0.18), hue::SOIL)
+        }
     });
 }
 

@@ -3,12 +3,15 @@
 use bevy::prelude::*;
 
 use super::{Beat, LONGEST_FRAME};
+use crate::landscape::Lighting;
 use crate::link::{Begin, MatchApp};
 use crate::palette;
 use crate::player::Eye;
 
 /// In lumens for each square metre of reach.
 const BRIGHTNESS: f32 = 2400.0;
+/// The share of that by day, when more would bleach the ground.
+const BY_DAY: f32 = 0.3;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_match_resource::<Glare>()
@@ -41,7 +44,7 @@ fn hang(mut commands: Commands) {
 }
 
 fn shine(
-    (mut glare, time): (ResMut<Glare>, Res<Time<Real>>),
+    (mut glare, time, lighting): (ResMut<Glare>, Res<Time<Real>>, Res<Lighting>),
     eye: Single<&Eye>,
     lamp: Single<(&mut PointLight, &mut Transform, &mut Visibility), With<Lamp>>,
 ) {
@@ -56,7 +59,8 @@ fn shine(
     if let Some((flare, left)) = lit {
         (light.color, light.range, transform.translation) =
             (flare.colour, flare.reach, flare.position);
-        light.intensity = BRIGHTNESS * (flare.reach * *left).powi(2);
+        light.intensity =
+            BRIGHTNESS * BY_DAY.lerp(1.0, lighting.darkness) * (flare.reach * *left).powi(2);
         *left -= time.delta_secs().min(LONGEST_FRAME) / flare.life;
     }
 }

@@ -128,7 +128,11 @@ impl Mote {
         let tint = tint.faded(1.0 - share.powi(3));
         let seen = radius.max(distance * LEAST_ANGLE);
         // One that would fill the view thins out, or the player would be blind inside a cloud.
-        let near = tint.faded((distance / seen / 2.0 - 0.75).clamp(0.0, 1.0));
+        let extent = match self.facing {
+            Facing::Trailing(seconds) => 3.0 * seen + self.velocity.length() * seconds,
+            _ => seen,
+        };
+        let near = tint.faded((distance / extent / 3.0 - 0.7).clamp(0.0, 1.0));
         match self.facing {
             Facing::Camera if near.colour.alpha == 0.0 => {}
             Facing::Camera => {

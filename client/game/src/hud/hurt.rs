@@ -100,14 +100,14 @@ fn flash(
     edges: Single<(&mut BackgroundGradient, &mut Visibility), With<Edges>>,
 ) {
     let (mut gradient, mut visibility) = edges.into_inner();
-    let throb = 0.75 + 0.2 * (time.elapsed_secs_wrapped() * 7.0).sin();
+    let throb = 0.6 + 0.2 * (time.elapsed_secs_wrapped() * 7.0).sin();
     let strength = wounds.flash.max(seen.danger(&stage).sqrt() * throb);
     visibility.set_if_neq(shown(strength > 0.0));
     gradient.set_if_neq(red_edges(strength));
 }
 
 fn red_edges(strength: f32) -> BackgroundGradient {
-    let stops = [(0.0, 66), (0.6 * strength, 100)]
+    let stops = [(0.0, 72), (0.1 * strength, 86), (0.5 * strength, 100)]
         .map(|(alpha, at)| ColorStop::percent(palette::BLOOD.with_alpha(alpha), at));
     RadialGradient::new(UiPosition::CENTER, RadialGradientShape::FarthestCorner, stops.into())
         .into()

@@ -6,7 +6,7 @@ use ravelin_shared::level::Solids;
 use crate::convert::ToRules;
 
 /// From the head, as the view is turned, in metres.
-pub const ON_FOOT: Vec3 = Vec3::new(0.7, 0.3, 3.0);
+pub const ON_FOOT: Vec3 = Vec3::new(0.75, 0.42, 3.0);
 pub const DRIVING: Vec3 = Vec3::new(0.0, 1.1, 5.5);
 /// The camera is a ball of this radius, in metres.
 const RADIUS: f32 = 0.22;

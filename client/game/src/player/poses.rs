@@ -25,7 +25,7 @@ pub const fn pose(place: [f32; 3], turn: [f32; 3]) -> Pose {
 }
 
 pub const GUN: Pose = pose([0.2, -0.235, -0.44], [0.02, 0.03, 0.0]);
-pub const BLADE: Pose = pose([0.3, -0.27, -0.52], [-0.5, 0.0, 0.12]);
+pub const BLADE: Pose = pose([0.32, -0.27, -0.54], [-0.55, 0.0, -0.08]);
 /// These are added to one of those.
 pub const STOWED: Pose = pose([0.02, -0.3, 0.1], [-0.75, 0.25, 0.0]);
 pub const SPRINTING: Pose = pose([-0.02, -0.03, 0.03], [-0.16, 0.5, 0.2]);
@@ -105,19 +105,19 @@ pub fn reloading_hand(hold: &Hold, share: f32) -> (Vec3, bool) {
 /// A blade so many seconds into a swing. It is raised until it starts to hurt and cuts until it
 /// stops, as the server's does, but across the view: one that points straight ahead hardly shows.
 pub fn swing(age: f32, (starts, stops): (f32, f32)) -> Pose {
-    let raised = pose([0.4, -0.04, -0.5], [0.1, -0.2, -0.55]);
+    let raised = pose([0.3, -0.14, -0.6], [-0.15, -0.2, -0.45]);
     let keys = [
         (0.0, BLADE),
         (starts * 0.6, raised),
-        (starts * 0.92, raised + pose([0.02, 0.03, 0.02], [0.15, 0.0, -0.1])),
-        (stops, pose([-0.34, -0.3, -0.5], [-0.75, 0.0, 2.1])),
+        (starts * 0.92, raised + pose([0.02, 0.03, 0.02], [0.1, 0.0, -0.12])),
+        (stops, pose([-0.2, -0.24, -0.58], [-0.3, 0.0, 1.85])),
         (stops + 0.3, BLADE),
     ];
     // The arm is longest in the middle of the cut, where the blade leans out towards its victim.
     let reach = (((age - starts * 0.92) / (stops - starts * 0.92)).clamp(0.0, 1.0)
         * std::f32::consts::PI)
         .sin();
-    keyed(&keys, age) + pose([0.0, 0.0, -0.12], [-0.55, 0.0, 0.0]).times(reach)
+    keyed(&keys, age) + pose([0.0, 0.0, -0.12], [-0.4, 0.0, 0.0]).times(reach)
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! Opens the audio device and feeds it from the mixer. Without one, the game is silent.
 
 use std::num::NonZero;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use rodio::cpal::{BufferSize, StreamError};
@@ -14,6 +14,10 @@ use super::mixer::{BLOCK, Mixer};
 
 /// Frames that the device asks for at once: about 11 ms, where rodio's own choice is 50 ms.
 const PERIOD: u32 = 512;
+/// A device that has had this many faults in a row is as good as gone.
+const MOST_FAULTS: u32 = 50;
+/// If one goes this soon after it was opened, the next would do no better.
+const PROBATION: Duration = Duration::from_secs(3);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreStartup, open).add_systems(Last, watch.run_if(resource_exists::<Device>));
@@ -22,9 +26,18 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub struct Device {
     mixer: Arc<Mutex<Mixer>>,
-    is_lost: Arc<AtomicBool>,
+    faults: Arc<AtomicU32>,
+    opened: Instant,
     /// It plays until this is dropped.
-    _sink: MixerDeviceSink,
+    sink: Option<MixerDeviceSink>,
+}
+
+impl Drop for Device {
+    /// Closing waits for the device's thread, which never returns from a write that keeps failing.
+    fn drop(&mut self) {
+        let sink = self.sink.take();
+        std::thread::spawn(move || drop(sink));
+    }
 }
 
 impl Device {
@@ -37,15 +50,28 @@ fn lock(mixer: &Mutex<Mixer>) -> MutexGuard<'_, Mixer> {
     mixer.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn open(world: &mut World) {
-    // ALSA would write a page of its own to the terminal.
+/// Keeps ALSA from writing pages of its own to the terminal, on this thread.
+fn hush() {
     #[cfg(target_os = "linux")]
-    let _muted = alsa::Output::local_error_handler();
-    let is_lost = Arc::new(AtomicBool::new(false));
-    let flag = is_lost.clone();
+    drop(alsa::Output::local_error_handler());
+}
+
+fn fall_silent(world: &mut World, why: &str) {
+    eprintln!("note: {why}, so the game is silent.");
+    world.remove_resource::<Bank>();
+}
+
+fn open(world: &mut World) {
+    hush();
+    let faults = Arc::new(AtomicU32::new(0));
+    let count = faults.clone();
     let on_error = move |error| {
-        if matches!(error, StreamError::DeviceNotAvailable | StreamError::StreamInvalidated) {
-            flag.store(true, Ordering::Relaxed);
+        let is_gone =
+            matches!(error, StreamError::DeviceNotAvailable | StreamError::StreamInvalidated);
+        let weight = if is_gone { MOST_FAULTS } else { 1 };
+        // The device's thread tries again at once, and would take a whole core.
+        if count.fetch_add(weight, Ordering::Relaxed) >= MOST_FAULTS {
+            std::thread::sleep(Duration::from_millis(100));
         }
     };
     let sink = DeviceSinkBuilder::from_default_device().and_then(|device| {
@@ -53,31 +79,41 @@ fn open(world: &mut World) {
         device.with_error_callback(on_error).open_sink_or_fallback()
     });
     let Ok(mut sink) = sink.or_else(|_| DeviceSinkBuilder::open_default_sink()) else {
-        eprintln!("note: there is no audio device, so the game is silent.");
-        world.remove_resource::<Bank>();
-        return;
+        return fall_silent(world, "there is no audio device");
     };
     sink.log_on_drop(false);
     let rate = sink.config().sample_rate();
     let mixer = Arc::new(Mutex::new(Mixer::new(rate.get())));
-    sink.mixer().add(Feed { mixer: mixer.clone(), rate, block: [Vec2::ZERO; BLOCK], next: 0 });
-    world.insert_resource(Device { mixer, is_lost, _sink: sink });
+    sink.mixer().add(Feed {
+        mixer: mixer.clone(),
+        faults: faults.clone(),
+        rate,
+        block: [Vec2::ZERO; BLOCK],
+        next: 0,
+        is_hushed: false,
+    });
+    world.insert_resource(Device { mixer, faults, opened: Instant::now(), sink: Some(sink) });
 }
 
 /// When headphones are pulled out, the system usually has another device to offer.
 fn watch(mut commands: Commands, device: Res<Device>) {
-    if device.is_lost.load(Ordering::Relaxed) {
+    if device.faults.load(Ordering::Relaxed) >= MOST_FAULTS {
         commands.remove_resource::<Device>();
-        commands.queue(open);
+        match device.opened.elapsed() < PROBATION {
+            true => commands.queue(|it: &mut World| fall_silent(it, "the audio device has failed")),
+            false => commands.queue(open),
+        }
     }
 }
 
 /// Left and right in turn, without end.
 struct Feed {
     mixer: Arc<Mutex<Mixer>>,
+    faults: Arc<AtomicU32>,
     rate: SampleRate,
     block: [Vec2; BLOCK],
     next: usize,
+    is_hushed: bool,
 }
 
 impl Iterator for Feed {
@@ -85,6 +121,10 @@ impl Iterator for Feed {
 
     fn next(&mut self) -> Option<f32> {
         if self.next == 2 * BLOCK {
+            if !std::mem::replace(&mut self.is_hushed, true) {
+                hush();
+            }
+            self.faults.store(0, Ordering::Relaxed);
             (self.block, self.next) = (lock(&self.mixer).render(), 0);
         }
         self.next += 1;

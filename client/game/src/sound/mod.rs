@@ -4,6 +4,7 @@
 mod ambience;
 mod bank;
 mod device;
+mod menus;
 mod mixer;
 mod news;
 mod others;
@@ -35,7 +36,7 @@ const SKIN: f32 = 0.6;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Score>()
         .add_plugins((ambience::plugin, bank::plugin, device::plugin))
-        .add_plugins((news::plugin, others::plugin, own::plugin))
+        .add_plugins((menus::plugin, news::plugin, others::plugin, own::plugin))
         .add_systems(PostUpdate, perform);
 }
 
