@@ -87,7 +87,7 @@ fn draw(mut commands: Commands, stage: Res<Stage>, chart: Res<Chart>) {
         .spawn(sheet(Node { column_gap: px(24), ..default() }))
         .add_children(&[large, side])
         .id();
-    let shade = BackgroundColor(palette::CURTAIN.with_alpha(0.6));
+    let shade = BackgroundColor(palette::CURTAIN.with_alpha(0.9));
     commands.spawn((Mount { is_whole: true }, overlay(), shade, ZIndex(2))).add_child(board);
 }
 

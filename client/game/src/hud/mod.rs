@@ -27,7 +27,8 @@ mod vitals;
 pub mod widgets;
 
 use bevy::prelude::*;
-pub use hint::Lesson;
+pub use hint::{Lesson, Teacher};
+pub use network::History;
 pub use plain::plain;
 
 use crate::link::{MatchApp, Step};
@@ -77,12 +78,20 @@ pub struct Panels {
     pub sketch: bool,
 }
 
-fn open_panels(actions: Res<Actions>, menu: Res<Menu>, mut panels: ResMut<Panels>) {
+fn open_panels(
+    (actions, menu): (Res<Actions>, Res<Menu>),
+    mut panels: ResMut<Panels>,
+    mut was_held: Local<bool>,
+) {
     let flips = |action| actions.presses(action) % 2 == 1;
     panels.map = (panels.map ^ flips(Action::Map)) && !menu.is_open();
     panels.network ^= flips(Action::Network);
     panels.sketch ^= flips(Action::Sketch);
-    panels.scores = actions.is_held(Action::Scores);
+    // A tap within one slow frame shows them for that frame.
+    let is_held = actions.is_held(Action::Scores) || actions.was_pressed(Action::Scores);
+    if std::mem::replace(&mut *was_held, is_held) != is_held {
+        panels.scores = is_held;
+    }
 }
 
 fn fit_window(window: Single<&Window>, mut scale: ResMut<UiScale>) {

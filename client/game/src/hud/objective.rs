@@ -56,7 +56,8 @@ fn draw(mut commands: Commands) {
     let cell = |width| Node { width: px(width), ..default() };
     let bar = |reading, colour| (track(220.0, 6.0), children![(fill(colour), reading)]);
     let figure = |reading| (label("", 13.0), reading, cell(36));
-    let aside = |reading| (tinted("", 13.0, palette::FAINT), reading, cell(44));
+    let aside =
+        |reading| (tinted("", 13.0, palette::FAINT), TextLayout::no_wrap(), reading, cell(38));
     commands.spawn((
         Board,
         Node { top: px(GUTTER), ..strip() },

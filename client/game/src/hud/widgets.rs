@@ -71,6 +71,7 @@ pub fn sheet(node: Node) -> impl Bundle {
         Node { padding, border, border_radius: BorderRadius::all(px(4)), flex_shrink: 0.0, ..node },
         BackgroundColor(palette::CURTAIN),
         BorderColor::all(palette::GOAL),
+        Outline::new(px(1), px(0), palette::WELL),
     )
 }
 

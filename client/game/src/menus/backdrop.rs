@@ -23,17 +23,19 @@ use crate::link::{self, Lasting, MatchApp, Seen, Stage, Step};
 use crate::player::Eye;
 
 /// From the keep, in metres: how far out and up the camera is, and how high it looks.
-const DISTANCE: f32 = 44.0;
-const HEIGHT: f32 = 9.0;
-const AIM: f32 = 7.0;
+const DISTANCE: f32 = 37.0;
+const HEIGHT: f32 = 3.3;
+const AIM: f32 = 3.6;
 /// The camera drifts this many radians to each side of its bearing, and back, in so many seconds.
 const BEARING: f32 = 0.5;
-const DRIFT: (f32, f32) = (0.22, 90.0);
+const DRIFT: (f32, f32) = (0.035, 60.0);
 /// It looks this many radians to the left, so that the keep stands clear of the menu.
 const ASIDE: f32 = 0.27;
-const MARCHERS: usize = 14;
+/// Where the defenders stand: metres to the right of the camera's line to the keep, and before it.
+const DEFENDERS: [(f32, f32); 4] = [(1.5, 6.0), (-1.3, 8.0), (3.6, 8.6), (0.4, 11.0)];
+const MARCHERS: usize = 36;
 /// How near to the keep they get and how far off they start, in metres.
-const MARCH: (f32, f32) = (14.0, 62.0);
+const MARCH: (f32, f32) = (12.0, 62.0);
 
 pub(super) fn plugin(app: &mut App) {
     let is_up = || resource_exists::<Backdrop>.and_then(link::in_match);
@@ -62,15 +64,21 @@ impl Default for Backdrop {
     }
 }
 
+impl Backdrop {
+    /// At once, for a stage that has been read already.
+    pub fn show(world: &mut World, stage: Stage) {
+        let seen = Seen::stand_in(&stage, centre(&stage));
+        link::begin(world, stage, seen);
+        world.insert_resource(Backdrop(None));
+    }
+}
+
 fn raise(world: &mut World) {
     let Some(thread) = world.resource_mut::<Backdrop>().0.take_if(|it| it.is_finished()) else {
         return;
     };
     match thread.join().unwrap_or_else(|_| Err(anyhow!("cannot read the game's own content."))) {
-        Ok(stage) => {
-            let seen = Seen::stand_in(&stage, camera(&stage, 0.0).0);
-            link::begin(world, stage, seen);
-        }
+        Ok(stage) => Backdrop::show(world, stage),
         Err(error) => {
             let exit = world.resource::<Failure>().record(format!("{error:#}"));
             world.write_message(exit);
@@ -96,14 +104,19 @@ fn people(
 ) {
     age.0 += time.delta_secs();
     seen.moment = Moment::after(Tick(0), f64::from(age.0) * f64::from(TICKS_PER_SECOND));
+    seen.actors = parade(&stage, age.0);
+}
+
+/// The keep, its defenders and a wave on each lane, so many seconds into their march.
+pub fn parade(stage: &Stage, age: f32) -> Vec<Sighting> {
     let plan = &stage.level.plan;
     let posted = plan.placed_characters.iter().map(|&(kind, at, yaw)| (kind, at, yaw, 0.0));
     let keep = stage
         .match_plan()
         .map(|plan| &plan.keep)
         .map(|it| (CharacterId(it.kind.place), it.at, Yaw::from_radians(it.yaw.to_radians()), 0.0));
-    let marchers = plan.lanes.iter().flat_map(|lane| marchers(&stage, lane, age.0));
-    let all = keep.into_iter().chain(posted).chain(marchers).enumerate();
+    let marchers = plan.lanes.iter().flat_map(|lane| marchers(stage, lane, age));
+    let all = keep.into_iter().chain(posted).chain(defenders(stage)).chain(marchers).enumerate();
     let sightings = all.map(|(nth, (kind, position, yaw, speed))| Sighting {
         slot: Slot(nth as u16),
         id: ActorId::new(nth, 0),
@@ -117,31 +130,46 @@ fn people(
         action: None,
         gear: stage.content[kind].kit.map(|kit| Gear::of(&kit, &stage.content)).unwrap_or_default(),
     });
-    seen.actors = sightings.collect();
+    sightings.collect()
 }
 
-/// Each with its place, its facing and its speed.
-fn marchers(
-    stage: &Stage,
-    lane: &[glam::Vec3],
-    age: f32,
-) -> Vec<(CharacterId, glam::Vec3, Yaw, f32)> {
+/// With its kind, its place, its facing and its speed.
+type Extra = (CharacterId, glam::Vec3, Yaw, f32);
+
+/// Players and their allies, with their backs to the camera.
+fn defenders(stage: &Stage) -> impl Iterator<Item = Extra> {
+    let (place, aim) = camera(stage, 0.0);
+    let ahead = (aim - place).xz().normalize();
+    let ally = stage.match_plan().and_then(|plan| plan.allies.kinds.kinds.first().copied());
+    let kinds = [stage.content.player, ally.unwrap_or(stage.content.player)].into_iter().cycle();
+    kinds.zip(DEFENDERS).map(move |(kind, (right, forwards))| {
+        let step = ahead.perp() * right + ahead * forwards;
+        let feet = ground(stage, place + glam::Vec3::new(step.x, 0.0, step.y));
+        (kind, feet, Yaw::towards(ahead - ahead.perp() * (0.5 - right * 0.3)), 0.0)
+    })
+}
+
+fn ground(stage: &Stage, above: glam::Vec3) -> glam::Vec3 {
+    let drop = stage.level.geometry.cast_ray(above, glam::Vec3::NEG_Y, 8.0);
+    above - glam::Vec3::Y * drop.unwrap_or_default()
+}
+
+fn marchers(stage: &Stage, lane: &[glam::Vec3], age: f32) -> Vec<Extra> {
     let kinds = stage.match_plan().map_or(&[][..], |plan| &plan.director.waves.kinds.kinds);
-    let marchers = kinds.iter().cycle().step_by(3).take(MARCHERS).enumerate();
+    let marchers = kinds.iter().cycle().step_by(7).take(MARCHERS).enumerate();
     let place = |(nth, kind): (usize, &CharacterId)| {
         let (speed, way) = (stage.content[*kind].speed / 2.0, MARCH.1 - MARCH.0);
         let walked = (age * speed + way * nth as f32 / MARCHERS as f32) % way;
         let (point, heading) = before_end(lane, MARCH.1 - walked)?;
         let side = heading.perp() * [-1.6, 0.3, 1.7, -0.6][nth % 4];
-        let above = point + glam::Vec3::new(side.x, 2.0, side.y);
-        let drop = stage.level.geometry.cast_ray(above, glam::Vec3::NEG_Y, 8.0).unwrap_or(2.0);
-        Some((*kind, above - glam::Vec3::Y * drop, Yaw::towards(heading), speed))
+        let feet = ground(stage, point + glam::Vec3::new(side.x, 2.0, side.y));
+        Some((*kind, feet, Yaw::towards(heading), speed))
     };
     marchers.filter_map(place).collect()
 }
 
 /// The point so many metres before the end of a lane, and which way it runs there.
-fn before_end(lane: &[glam::Vec3], mut metres: f32) -> Option<(glam::Vec3, glam::Vec2)> {
+pub fn before_end(lane: &[glam::Vec3], mut metres: f32) -> Option<(glam::Vec3, glam::Vec2)> {
     lane.array_windows().rev().find_map(|&[from, to]| {
         let (left, heading) = (metres, (to - from).xz().normalize_or_zero());
         metres -= from.distance(to);

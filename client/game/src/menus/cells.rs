@@ -50,7 +50,7 @@ pub fn draw(
                 if has_focus { (palette::GOAL, palette::CURTAIN) } else { (backing, ink) };
         }
         Face::Card(..) => {
-            (node.height, node.padding) = (px(150), UiRect::all(px(18)));
+            (node.height, node.padding) = (px(132), UiRect::all(px(18)));
             (node.flex_direction, node.row_gap) = (FlexDirection::Column, px(6));
             (node.align_items, node.justify_content) = (AlignItems::Start, JustifyContent::Start);
         }

@@ -16,7 +16,9 @@ use crate::player::{Keycaps, Reading};
 use crate::settings::Settings;
 
 const WIDTH: f32 = 700.0;
-const SHEET_HEIGHT: f32 = 640.0;
+/// A sheet hangs from this far down, so that its tabs stay put as it grows.
+const SHEET_TOP: f32 = 36.0;
+const SHEET_HEIGHT: f32 = 440.0;
 const LABEL_WIDTH: f32 = 220.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -78,17 +80,20 @@ fn wordmark(parent: &mut Spawner, size: f32) {
 }
 
 fn side(root: &mut Spawner, page: &Page, focus: Spot) {
-    let stops = [(0.97, 0), (0.9, 55), (0.55, 80), (0.0, 100)]
-        .map(|(alpha, at)| ColorStop::percent(palette::CURTAIN.with_alpha(alpha), at));
+    // Eased, since the eye finds any corner in a ramp.
+    let stops = (0..=12u8).map(|nth| {
+        let light = EaseFunction::SmoothStep.sample_clamped(f32::from(nth) / 12.0).powf(3.0);
+        ColorStop::auto(palette::CURTAIN.with_alpha(0.985 * (1.0 - light)))
+    });
     let node = Node {
         left: px(0),
-        width: px(if page.frame == Frame::Cover { 720 } else { 520 }),
+        width: px(if page.frame == Frame::Cover { 680 } else { 560 }),
         align_items: AlignItems::Start,
         padding: UiRect::left(px(72)),
         row_gap: px(6),
         ..overlay()
     };
-    let shade = BackgroundGradient::from(LinearGradient::to_right(stops.into()));
+    let shade = BackgroundGradient::from(LinearGradient::to_right(stops.collect()));
     root.spawn((node, shade)).with_children(|side| {
         if page.frame == Frame::Cover {
             wordmark(side, 80.0);
@@ -118,8 +123,12 @@ fn loading(root: &mut Spawner, page: &Page, focus: Spot, share: f32) {
 }
 
 fn dialog(root: &mut Spawner, page: &Page, focus: Spot) {
-    let height = if page.frame == Frame::Sheet { px(SHEET_HEIGHT) } else { Val::Auto };
-    root.spawn(sheet(Node { width: px(WIDTH), height, ..column(6.0) })).with_children(|sheet| {
+    let mut node = Node { width: px(WIDTH), ..column(6.0) };
+    if page.frame == Frame::Sheet {
+        (node.min_height, node.margin.top, node.margin.bottom) =
+            (px(SHEET_HEIGHT), px(SHEET_TOP), Val::Auto);
+    }
+    root.spawn(sheet(node)).with_children(|sheet| {
         sheet.spawn(heading(&page.title, 34.0, palette::TEXT));
         sheet.spawn(rule(WIDTH / 2.0));
         if !page.words.is_empty() {

@@ -16,8 +16,9 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub use backdrop::Backdrop;
+pub use backdrop::{Backdrop, before_end, parade};
 use bevy::prelude::*;
+pub use options::Tab;
 pub use state::{Menu, Screen};
 
 pub(super) fn plugin(app: &mut App) {
@@ -30,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Errors are worded to follow "error: ".
-fn sentence(error: &anyhow::Error) -> String {
+pub fn sentence(error: &anyhow::Error) -> String {
     let words = format!("{error:#}");
     let mut letters = words.trim_end_matches('.').chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()

@@ -24,7 +24,7 @@ pub enum Frame {
     /// Down the left of the picture, with the game's name or else the title.
     Cover,
     Side,
-    /// A panel in the middle, as tall as what is on it or always the same.
+    /// A panel in the middle, or one that hangs from the top.
     #[default]
     Dialog,
     Sheet,

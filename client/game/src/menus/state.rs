@@ -63,7 +63,7 @@ pub struct Menu {
     pub venue: Option<Venue>,
     pub order: Option<Order>,
     pub(super) form: Form,
-    pub(super) tab: Tab,
+    pub tab: Tab,
     pub(super) group: Group,
     pub(super) horde: u32,
     pub(super) awaited: Option<(Action, Place)>,
