@@ -16,15 +16,15 @@ use crate::failure::Failure;
 use crate::settings::{SIDES, Settings, Store};
 
 /// Failures from these are reported once, in the game's own words. `RUST_LOG` brings them back.
-const QUIET: &str =
-    "bevy_asset=off,bevy_gilrs=off,gilrs=off,bevy_render::error_handler=off,rodio=off,wgpu=off";
+const QUIET: &str = "bevy_asset=off,bevy_gilrs=off,gilrs=off,bevy_render::error_handler=off,bevy_render::view::window=off,rodio=off,wgpu=off";
+const LOST: &str = "the window was lost. Start the game again.";
 
 pub(super) fn plugin(app: &mut App) {
     // A window that only takes pictures is as large as they need.
     app.add_systems(Update, (follow_settings.run_if(resource_exists::<Store>), notice_loss));
 }
 
-/// What the settings say of the window, with its size in pixels.
+/// What the settings say of the window, with its size in the desktop's pixels, which may be scaled.
 #[derive(Clone, Copy, PartialEq)]
 struct Shape {
     size: UVec2,
@@ -51,7 +51,9 @@ fn follow_settings(
     mut window: Single<&mut Window>,
     mut last: Local<Option<Shape>>,
 ) {
-    let sizes = screens.iter().map(Monitor::physical_size).filter(|size| size.min_element() > 0);
+    let sizes =
+        screens.iter().map(|it| (it.physical_size().as_dvec2() / it.scale_factor).as_uvec2());
+    let sizes = sizes.filter(|size| size.min_element() > 0);
     let shape = Shape::of(&settings, sizes.max_by_key(|size| size.y).unwrap_or(UVec2::MAX));
     let Shape { size, mode, pacing } = shape;
     let last = last.replace(shape);
@@ -59,7 +61,7 @@ fn follow_settings(
         (window.mode, window.present_mode) = (mode, pacing);
     }
     if last.is_none_or(|it| (it.size, it.mode) != (size, mode)) && mode == WindowMode::Windowed {
-        window.resolution.set_physical_resolution(size.x, size.y);
+        window.resolution.set(size.x as f32, size.y as f32);
     }
 }
 
@@ -75,7 +77,11 @@ fn notice_loss(
     }
 }
 
-const LOST: &str = "the window was lost. Start the game again.";
+/// The engine panics if a window goes in the middle of a frame, in one of these source files.
+fn is_about_the_window(file: &str) -> bool {
+    let file = file.replace('\\', "/");
+    file.ends_with("src/view/window/mod.rs") || file.contains("platform_impl/linux/")
+}
 
 pub fn open(app: &mut App) -> anyhow::Result<()> {
     let Shape { size, pacing, .. } = Shape::of(app.world().resource(), UVec2::MAX);
@@ -107,7 +113,14 @@ pub fn open(app: &mut App) -> anyhow::Result<()> {
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let started = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(engine)));
-    panic::set_hook(hook);
+    panic::set_hook(Box::new(move |panic| {
+        if panic.location().is_some_and(|place| is_about_the_window(place.file())) {
+            // Unwinding would take the renderer through more calls on the dead window.
+            eprintln!("error: {LOST}");
+            std::process::exit(1);
+        }
+        hook(panic);
+    }));
 
     let has_display = app.world().contains_resource::<EventLoopProxyWrapper>();
     app.insert_resource(RenderErrorHandler(|error, world, _| {
