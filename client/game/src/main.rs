@@ -34,7 +34,7 @@ use crate::link::{Joining, Remote, Solo, Venue};
 use crate::menus::{Backdrop, Menu, Screen};
 use crate::quality::Quality;
 use crate::screenshot::Destination;
-use crate::settings::{Flags, Store};
+use crate::settings::{Flags, Settings, Store};
 
 /// Plays Ravelin. With no server and no flag for solo play, it opens the menu.
 #[derive(Parser)]
@@ -115,10 +115,22 @@ fn play(cli: Cli) -> Result<AppExit> {
     // The pools are process-wide, and a server or a session would size them for itself alone.
     TaskPoolOptions::default().create_default_pools();
 
-    let (store, settings) = Store::open(&cli.data, Flags { name: cli.name, quality: cli.quality });
-    if let Some(complaint) = store.peek_complaint() {
-        eprintln!("warning: {}", hud::plain(&complaint));
-    }
+    let (mut app, failure) = (App::new(), Failure::default());
+    let settings = match darkroom {
+        // Its pictures are the same for everyone, and leave the player's file alone.
+        Some(_) => {
+            Settings { quality: cli.quality.unwrap_or(Quality::Medium), ..Settings::default() }
+        }
+        None => {
+            let flags = Flags { name: cli.name, quality: cli.quality };
+            let (store, settings) = Store::open(&cli.data, flags);
+            if let Some(complaint) = store.peek_complaint() {
+                eprintln!("warning: {}", hud::plain(&complaint));
+            }
+            app.insert_resource(store);
+            settings
+        }
+    };
     let Hosting { level, monsters, seed } = cli.hosting;
     let is_solo = cli.solo || level.is_some() || monsters.is_some() || seed.is_some();
     let solo = Venue::Solo(Solo { level: level.unwrap_or(DEFAULT_LEVEL.into()), monsters, seed });
@@ -127,7 +139,6 @@ fn play(cli: Cli) -> Result<AppExit> {
     let venue =
         cli.server.map(remote).map(Venue::Server).or(is_solo.then_some(solo)).filter(|_| !cli.menu);
 
-    let (mut app, failure) = (App::new(), Failure::default());
     let mut menu = Menu::new(cli.data, &settings);
     if darkroom.is_some() {
         menu.reset([]);
@@ -139,10 +150,7 @@ fn play(cli: Cli) -> Result<AppExit> {
         app.init_resource::<Backdrop>();
         menu.reset([Screen::Title]);
     }
-    app.insert_resource(failure.clone())
-        .insert_resource(settings)
-        .insert_resource(store)
-        .insert_resource(menu);
+    app.insert_resource(failure.clone()).insert_resource(settings).insert_resource(menu);
     models::serve(&mut app);
     window::open(&mut app)?;
     app.add_plugins((

@@ -6,6 +6,7 @@ mod camera;
 mod cast;
 mod darkroom;
 mod landmarks;
+mod screens;
 
 use std::fs;
 use std::path::PathBuf;
@@ -79,7 +80,10 @@ impl Gallery {
 }
 
 fn all(stage: &Stage) -> Vec<Picture> {
-    [cast::pictures, landmarks::pictures].into_iter().flat_map(|list| list(stage)).collect()
+    [cast::pictures, landmarks::pictures, screens::pictures]
+        .into_iter()
+        .flat_map(|list| list(stage))
+        .collect()
 }
 
 fn chosen(mut pictures: Vec<Picture>, only: &[String]) -> Result<Vec<Picture>> {

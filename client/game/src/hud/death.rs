@@ -33,7 +33,7 @@ fn draw(mut commands: Commands) {
     commands.spawn((
         Notice,
         overlay(),
-        BackgroundColor(palette::BLOOD.darker(0.085).with_alpha(0.8)),
+        BackgroundColor(palette::CURTAIN.mix(&palette::BLOOD, 0.2).with_alpha(0.88)),
         GlobalZIndex(-1),
         children![
             heading("You died", 72.0, palette::TEXT),

@@ -17,7 +17,7 @@ use crate::settings::Settings;
 
 const WIDTH: f32 = 700.0;
 /// A sheet hangs from this far down, so that its tabs stay put as it grows.
-const SHEET_TOP: f32 = 36.0;
+const SHEET_TOP: f32 = 56.0;
 const SHEET_HEIGHT: f32 = 440.0;
 const LABEL_WIDTH: f32 = 220.0;
 
@@ -125,8 +125,8 @@ fn loading(root: &mut Spawner, page: &Page, focus: Spot, share: f32) {
 fn dialog(root: &mut Spawner, page: &Page, focus: Spot) {
     let mut node = Node { width: px(WIDTH), ..column(6.0) };
     if page.frame == Frame::Sheet {
-        (node.min_height, node.margin.top, node.margin.bottom) =
-            (px(SHEET_HEIGHT), px(SHEET_TOP), Val::Auto);
+        (node.min_height, node.position_type, node.top) =
+            (px(SHEET_HEIGHT), PositionType::Absolute, px(SHEET_TOP));
     }
     root.spawn(sheet(node)).with_children(|sheet| {
         sheet.spawn(heading(&page.title, 34.0, palette::TEXT));
