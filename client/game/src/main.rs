@@ -1,9 +1,11 @@
 //! `ravelin`: the game. It opens the menu, or goes straight into a match.
 
 mod actors;
+mod benchmark;
 mod convert;
 mod effects;
 mod failure;
+mod frugal;
 mod gallery;
 mod hud;
 mod landscape;
@@ -69,6 +71,8 @@ struct Cli {
     screenshot: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Solo play")]
     hosting: Hosting,
+    #[command(flatten, next_help_heading = "Measuring")]
+    measuring: benchmark::Options,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -165,10 +169,12 @@ fn play(cli: Cli) -> Result<AppExit> {
         hud::plugin,
         sound::plugin,
         sketch::plugin,
+        frugal::plugin,
     ));
     if let Some(darkroom) = darkroom {
         app.add_plugins(darkroom);
     }
+    benchmark::install(&mut app, cli.measuring);
     if let Some(destination) = destination {
         app.insert_resource(destination).add_plugins(screenshot::plugin);
     }

@@ -104,6 +104,8 @@ pub fn open(app: &mut App) -> anyhow::Result<()> {
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { level: Level::ERROR, filter, ..default() })
         .set(AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() })
+        // Nothing is a sprite, and its systems would run each frame.
+        .disable::<bevy::sprite_render::SpriteRenderPlugin>()
         // It would put a whole frame between the mouse and the screen.
         .disable::<PipelinedRenderingPlugin>()
         // The game has a mixer of its own.

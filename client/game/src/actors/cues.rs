@@ -43,9 +43,9 @@ pub fn gait(kind: &Character, actor: &Sighting) -> (Clip, f32) {
         }
         Stance::Standing | Stance::Dead => None,
     };
-    let clip = clip.filter(|clip| clips.contains_key(clip)).unwrap_or(Clip::Idle);
+    let found = clip.and_then(|clip| Some((clip, clips.get(&clip)?)));
+    let (clip, used) = found.unwrap_or_else(|| (Clip::Idle, &clips[&Clip::Idle]));
 
-    let used = &clips[&clip];
     let pace = match used.speed {
         0.0 => 1.0,
         matched if is_backing(actor) => -speed / matched,
@@ -66,7 +66,9 @@ pub fn cues(kind: &Character, actor: &Sighting, now: Moment, (gait, phase): (Cli
     let legs = Cue { clip: gait, seconds: phase * clips[&gait].seconds };
     let act = actor.action.map(|it| (it.act, now.since(it.started).max(0.0) * TICK_SECONDS));
 
-    if let (Stance::Dead, Some(dead)) = (actor.stance, clips.get(&Clip::Dead)) {
+    if actor.stance == Stance::Dead
+        && let Some(dead) = clips.get(&Clip::Dead)
+    {
         let age = act.filter(|(act, _)| *act == Act::Die).map_or(f32::MAX, |(_, age)| age);
         return whole(Cue { clip: Clip::Dead, seconds: age.min(dead.seconds) });
     }

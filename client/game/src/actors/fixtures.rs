@@ -82,7 +82,7 @@ fn place(
 }
 
 /// Which way is up from the ground at four points round the feet. High in the air, it is level.
-fn slope(ground: &Geometry, feet: Vec3, facing: Quat, radius: f32) -> Vec3 {
+pub fn slope(ground: &Geometry, feet: Vec3, facing: Quat, radius: f32) -> Vec3 {
     let [front, back, left, right] = [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X].map(|way| {
         let above = feet + (facing * way + Vec3::Y) * radius;
         let drop = ground.cast_ray(above.to_rules(), glam::Vec3::NEG_Y, 2.0 * radius);

@@ -3,7 +3,7 @@
 mod animation;
 mod bullets;
 pub mod crowd;
-mod cues;
+pub mod cues;
 mod figures;
 mod fixtures;
 mod gunfire;
@@ -12,6 +12,7 @@ pub mod own;
 mod presence;
 
 use bevy::prelude::*;
+pub use figures::Figure;
 use ravelin_client::Sighting;
 use ravelin_shared::ids::Kind;
 
@@ -71,11 +72,9 @@ fn call_roll(
     }
     for sighting in unclaimed.drain(..).flatten().map(at) {
         match sighting.kind {
-            Kind::Character(kind) => commands.spawn((
-                Actor(sighting),
-                figures::Figure { kind },
-                crowd::Puppet::new(kind, &stage),
-            )),
+            Kind::Character(kind) => {
+                commands.spawn((Actor(sighting), Figure { kind }, crowd::Puppet::new(kind, &stage)))
+            }
             Kind::Bullet(kind) => commands.spawn((Actor(sighting), bullets::Missile(kind))),
             Kind::Pickup(item) | Kind::Loose(item) => {
                 commands.spawn((Actor(sighting), items::Lying(item)))

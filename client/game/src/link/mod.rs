@@ -184,7 +184,7 @@ impl Seen {
         self.player.own.standing.is_some_and(|standing| standing.outcome.is_some())
     }
 
-    fn of(session: &mut Session, last: Option<&Seen>) -> Seen {
+    pub fn of(session: &mut Session, last: Option<&Seen>) -> Seen {
         let player = session.player().expect("a keeper waits for the first snapshot");
         Seen {
             player,

@@ -2,6 +2,7 @@
 
 #import bevy_pbr::{
     forward_io::VertexOutput,
+    mesh_types::MESH_FLAGS_SHADOW_RECEIVER_BIT,
     pbr_fragment::pbr_input_from_standard_material,
     pbr_functions::{alpha_discard, apply_pbr_lighting, main_pass_post_lighting_processing},
     pbr_types::STANDARD_MATERIAL_FLAGS_UNLIT_BIT,
@@ -21,9 +22,8 @@ struct Fragment {
     @location(3) colour: vec4<f32>,
     // The flash is in `w`.
     @location(4) glow: vec4<f32>,
-    @location(5) @interpolate(flat) instance: u32,
 #ifdef VERTEX_TANGENTS
-    @location(6) tangent: vec4<f32>,
+    @location(5) tangent: vec4<f32>,
 #endif
 }
 
@@ -37,7 +37,6 @@ fn vertex(in: Vertex) -> Fragment {
     out.uv = in.uv;
     out.colour = in.colour;
     out.glow = vec4(in.glow, skinned.flash);
-    out.instance = in.instance;
 #ifdef VERTEX_TANGENTS
     out.tangent = vec4(normalize(skinned.turn * in.tangent.xyz), in.tangent.w);
 #endif
@@ -52,12 +51,12 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     standard.world_normal = in.normal;
     standard.uv = in.uv;
     standard.color = in.colour;
-    standard.instance_index = in.instance;
 #ifdef VERTEX_TANGENTS
     standard.world_tangent = in.tangent;
 #endif
 
     var surface = pbr_input_from_standard_material(standard, is_front);
+    surface.flags = MESH_FLAGS_SHADOW_RECEIVER_BIT;
     surface.material.base_color = alpha_discard(surface.material, surface.material.base_color);
     surface.material.emissive *= vec4(in.glow.rgb, 1.0);
     var colour = surface.material.base_color;

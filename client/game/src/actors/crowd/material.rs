@@ -45,6 +45,11 @@ impl MaterialExtension for Strung {
         Self::vertex_shader()
     }
 
+    /// `draws.rs` takes over the main passes and the shadows only.
+    fn enable_prepass() -> bool {
+        false
+    }
+
     fn prepass_vertex_shader() -> ShaderRef {
         "embedded://ravelin/actors/crowd/shadow.wgsl".into()
     }

@@ -3,15 +3,21 @@
 //! Spawn a [`Puppet`] with a `Transform`, and write to its [`Pose`] up to `Step::Show`. It has no
 //! entities for its joints: [`Sockets`] says where things are on it.
 
-mod dressing;
+mod detail;
+mod draws;
+mod frames;
 mod material;
 mod parts;
 mod pose;
 mod shapes;
 mod skeleton;
 mod strings;
+mod tailor;
+#[cfg(test)]
+mod tests;
 mod wardrobe;
 
+use bevy::camera::visibility::NoCpuCulling;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 pub use pose::{Cue, Pose};
@@ -24,13 +30,13 @@ use crate::link::Stage;
 use wardrobe::Wardrobe;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((dressing::plugin, material::plugin, strings::plugin, wardrobe::plugin));
+    app.add_plugins((draws::plugin, material::plugin, strings::plugin, wardrobe::plugin));
 }
 
 /// A character's body, in its tint and with all that it wears. It faces +Z, and its kind's scale
 /// is for its `Transform` to give, as [`Puppet::stand`] does.
 #[derive(Component)]
-#[require(Transform, Visibility, Pose)]
+#[require(Transform, Visibility, NoCpuCulling, Pose)]
 pub struct Puppet {
     kind: CharacterId,
     /// What it carries, if its kind has a kit.
@@ -76,7 +82,7 @@ impl Sockets<'_, '_> {
     pub fn find(&self, puppet: Entity, socket: &str) -> Option<Transform> {
         let (puppet, pose, transform) = self.puppets.get(puppet).ok()?;
         let socket = self.stage.content[puppet.kind].body.sockets.get(socket)?;
-        let place = self.wardrobe.as_ref()?.outfit(puppet.kind).skeleton.socket(socket, pose);
+        let place = self.wardrobe.as_ref()?.skeleton(puppet.kind).socket(socket, pose);
         let (scale, rotation, translation) = place.to_scale_rotation_translation();
         let place = Transform::from_translation(translation.to_bevy());
         Some(*transform * place.with_rotation(rotation.to_bevy()).with_scale(scale.to_bevy()))

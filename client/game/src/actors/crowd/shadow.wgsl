@@ -1,7 +1,7 @@
-// A puppet's depth, for shadows and for any prepass.
+// A puppet's depth, for shadows.
 
 #import bevy_pbr::{prepass_io::VertexOutput, view_transformations::position_world_to_clip}
-#import ravelin::skinning::{Vertex, skin, turn_normal}
+#import ravelin::skinning::{Vertex, skin}
 
 @vertex
 fn vertex(in: Vertex) -> VertexOutput {
@@ -11,16 +11,9 @@ fn vertex(in: Vertex) -> VertexOutput {
     out.position = position_world_to_clip(skinned.position.xyz);
     out.uv = in.uv;
     out.color = in.colour;
-    out.instance_index = in.instance;
 #ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
     out.unclipped_depth = out.position.z;
     out.position.z = min(out.position.z, 1.0);
-#endif
-#ifdef NORMAL_PREPASS_OR_DEFERRED_PREPASS
-    out.world_normal = turn_normal(skinned.turn, in.normal);
-#endif
-#ifdef MOTION_VECTOR_PREPASS
-    out.previous_world_position = skinned.position;
 #endif
     return out;
 }

@@ -1,5 +1,7 @@
 //! Triangles bound to joints, with coarser versions of them for the distance.
 
+use std::ops::Range;
+
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues as Values};
 use bevy::prelude::Mesh;
@@ -11,8 +13,10 @@ use super::material::{GLOW, JOINTS, WEIGHTS};
 use super::skeleton::{Rows, carry};
 
 /// How far each level of detail may stray from the model, as a share of the body's height.
-pub const ERRORS: [f32; 4] = [0.0, 0.008, 0.02, 0.045];
+pub const ERRORS: [f32; 4] = [0.0, 0.008, 0.02, 0.035];
 pub const LEVELS: usize = ERRORS.len();
+/// A level keeps this share of the surface, or limbs that are thinner than its error would vanish.
+const LEAST_AREA: f32 = 0.8;
 /// What a change of 1 in each counts for, beside straying by the body's height.
 const NORMAL_WEIGHT: f32 = 0.1;
 const COLOUR_WEIGHT: f32 = 0.7;
@@ -44,7 +48,7 @@ impl Vertex {
     }
 
     /// Where it is in a frame of joint matrices.
-    pub fn posed(&self, frame: &[Rows]) -> Vec3A {
+    fn posed(&self, frame: &[Rows]) -> Vec3A {
         let pulls = self.joints.iter().zip(self.weights);
         pulls
             .map(|(joint, weight)| {
@@ -126,8 +130,8 @@ impl Shape {
             | SimplifyOptions::Permissive
             | SimplifyOptions::ErrorClamped;
         let locks = vec![false; self.vertices.len()];
-        for (level, error) in ERRORS.into_iter().enumerate().skip(1) {
-            self.levels[level] = meshopt::simplify_with_attributes_and_locks(
+        let simplify = |error: f32| {
+            meshopt::simplify_with_attributes_and_locks(
                 &self.levels[0],
                 &points,
                 &qualities,
@@ -138,8 +142,20 @@ impl Shape {
                 error * height,
                 options,
                 None,
-            );
-        }
+            )
+        };
+        let least = LEAST_AREA * self.area(&self.levels[0]);
+        self.levels = ERRORS.map(|error| {
+            let errors = (0..6).map(|tries| error * 0.8f32.powi(tries)).filter(|it| *it > 0.0);
+            let whole = errors.map(simplify).find(|corners| self.area(corners) >= least);
+            whole.unwrap_or_else(|| self.levels[0].clone())
+        });
+    }
+
+    fn area(&self, corners: &[u32]) -> f32 {
+        let point = |corner: u32| Vec3::from(self.vertices[corner as usize].position);
+        let triangles = corners.as_chunks::<3>().0.iter().map(|it| it.map(point));
+        triangles.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
     }
 
     pub fn append(&mut self, other: &Shape) {
@@ -150,15 +166,24 @@ impl Shape {
         }
     }
 
-    /// A level that has dwindled to nothing keeps one triangle with no area, as a mesh needs some.
-    pub fn mesh(&self, level: usize, has_tangents: bool) -> Mesh {
-        let corners = Some(&self.levels[level][..]).filter(|it| !it.is_empty()).unwrap_or(&[0; 3]);
-        let mut corners = meshopt::optimize_vertex_cache(corners, self.vertices.len());
-        let mut vertices = self.vertices.clone();
-        let count = meshopt::optimize_vertex_fetch_in_place(&mut corners, &mut vertices);
+    /// Adds all its levels to the first of `bolt`, and says where each is among the corners.
+    pub fn pack(&self, bolt: &mut Shape) -> [Range<u32>; LEVELS] {
+        let (first, all) = (bolt.vertices.len() as u32, &mut bolt.levels[0]);
+        bolt.vertices.extend(&self.vertices);
+        self.levels.each_ref().map(|corners| {
+            let start = all.len() as u32;
+            let corners = meshopt::optimize_vertex_cache(corners, self.vertices.len());
+            all.extend(corners.iter().map(|corner| first + corner));
+            start..all.len() as u32
+        })
+    }
+
+    /// Of its first level.
+    pub fn into_mesh(self, has_tangents: bool) -> Mesh {
+        let Shape { vertices, levels: [corners, ..] } = self;
         macro_rules! each {
             ($field:ident) => {
-                vertices[..count].iter().map(|vertex| vertex.$field).collect::<Vec<_>>()
+                vertices.iter().map(|vertex| vertex.$field).collect::<Vec<_>>()
             };
         }
         let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
@@ -174,5 +199,29 @@ impl Shape {
             mesh.insert_attribute(Mesh::ATTRIBUTE_TANGENT, each!(tangent));
         }
         mesh
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::prelude::{Cylinder, MeshBuilder, Meshable, Sphere};
+
+    use super::*;
+
+    /// The triangles and the share of the area in the coarsest level, on a body of 2 m.
+    fn coarsest(mesh: Mesh) -> (usize, f32) {
+        let mut shape = Shape::read(&mesh).unwrap();
+        shape.coarsen(2.0, &[]);
+        let [whole, .., last] = &shape.levels;
+        (last.len() / 3, shape.area(last) / shape.area(whole))
+    }
+
+    #[test]
+    fn a_belly_gets_coarse_but_a_thin_limb_does_not_vanish() {
+        let belly = coarsest(Sphere::new(0.5).mesh().uv(32, 16));
+        let limb = coarsest(Cylinder::new(0.02, 0.8).mesh().resolution(5).build());
+
+        assert!((8..300).contains(&belly.0), "{belly:?}");
+        assert!(limb.1 >= LEAST_AREA, "{limb:?}");
     }
 }

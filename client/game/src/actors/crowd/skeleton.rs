@@ -1,9 +1,7 @@
 //! Turns a pose into the matrices that the vertex shader skins with: each clip once at load, and
 //! a pose that no clip has whenever it is asked for. It reads clips with the server's own code.
 
-use std::collections::BTreeMap;
-
-use glam::{Affine3A, Mat3A, Mat4, Quat, Vec3A};
+use glam::{Affine3A, Mat3A, Mat4, Vec3A, Vec4};
 use ravelin_shared::content::{Animation, Bearing, Body, Clip, Rig, Socket};
 use ravelin_shared::time::TICKS_PER_SECOND;
 
@@ -32,6 +30,7 @@ struct Bone {
 /// Where a clip's frames are among the baked rows.
 #[derive(Clone, Copy)]
 struct Reel {
+    animation: usize,
     start: u32,
     last_frame: u32,
     frames_per_second: f32,
@@ -51,33 +50,52 @@ pub struct Skeleton {
     bones: Vec<Bone>,
     node_count: usize,
     spine: usize,
-    joints: Vec<Joint>,
-    clips: BTreeMap<Clip, (String, Reel)>,
+    /// Each with whether it is of the upper body. The last two are the spine's parent and the spine.
+    joints: Vec<(Joint, bool)>,
+    animations: Vec<Animation>,
+    /// By `Clip`.
+    reels: Vec<Option<Reel>>,
 }
 
 impl Skeleton {
     /// Adds a frame to `baked` for each tick of each clip.
-    pub fn bake(body: &Body, rig: Rig, joints: Vec<Joint>, baked: &mut Vec<Rows>) -> Skeleton {
+    pub fn bake(
+        body: &Body,
+        mut rig: Rig,
+        mut joints: Vec<Joint>,
+        baked: &mut Vec<Rows>,
+    ) -> Skeleton {
+        let (names, animations): (Vec<_>, _) = std::mem::take(&mut rig.clips).into_iter().unzip();
         let spine = rig.bones[&body.upper_body];
+        let is_upper = |node| rig.lineage(node).any(|it| it == spine);
+        let waist = rig.lineage(spine).nth(1).unwrap_or(spine);
+        joints.extend([waist, spine].map(|node| Joint { node, unbind: Affine3A::IDENTITY }));
+
         let ends = joints.iter().map(|joint| joint.node);
         let ends = ends.chain(body.sockets.values().map(|socket| rig.bones[&socket.bone]));
         let mut nodes: Vec<_> = ends.flat_map(|node| rig.lineage(node)).collect();
         nodes.sort_by_cached_key(|node| (rig.lineage(*node).count(), *node));
         nodes.dedup();
-        let bones = nodes.iter().map(|&node| Bone {
-            node,
-            parent: rig.lineage(node).nth(1),
-            is_upper: rig.lineage(node).any(|it| it == spine),
-        });
-        let (bones, node_count) = (bones.collect(), nodes.iter().max().map_or(0, |last| last + 1));
-        let mut skeleton = Skeleton { rig, bones, node_count, spine, joints, clips: [].into() };
+        let bone =
+            |&node| Bone { node, parent: rig.lineage(node).nth(1), is_upper: is_upper(node) };
+        let mut skeleton = Skeleton {
+            bones: nodes.iter().map(bone).collect(),
+            node_count: nodes.iter().max().map_or(0, |last| last + 1),
+            joints: joints.into_iter().map(|joint| (joint, is_upper(joint.node))).collect(),
+            reels: Vec::new(),
+            rig,
+            spine,
+            animations,
+        };
 
         let mut places = Vec::new();
         for (clip, used) in &body.clips {
+            let animation = names.binary_search(&used.name).expect("clips are checked at load");
             let frames_per_second = (TICKS_PER_SECOND as f32).min(MAX_FRAMES / used.seconds);
             let last_frame = (used.seconds * frames_per_second).ceil() as u32;
-            let reel = Reel { start: baked.len() as u32, last_frame, frames_per_second };
-            skeleton.clips.insert(*clip, (used.name.clone(), reel));
+            let start = baked.len() as u32;
+            skeleton.reels.resize(*clip as usize, None);
+            skeleton.reels.push(Some(Reel { animation, start, last_frame, frames_per_second }));
             for frame in 0..=last_frame {
                 let pose = Pose::at(*clip, frame as f32 / frames_per_second);
                 skeleton.write(&pose, &mut places, baked);
@@ -86,19 +104,20 @@ impl Skeleton {
         skeleton
     }
 
-    pub fn joints(&self) -> &[Joint] {
-        &self.joints
+    pub fn joint_count(&self) -> usize {
+        self.joints.len()
     }
 
     #[inline]
-    fn clip(&self, clip: Clip) -> &(String, Reel) {
-        self.clips.get(&clip).unwrap_or_else(|| &self.clips[&Clip::Idle])
+    fn reel(&self, clip: Clip) -> Reel {
+        let find = |clip: Clip| *self.reels.get(clip as usize)?;
+        find(clip).or_else(|| find(Clip::Idle)).expect("a body is checked to have an idle clip")
     }
 
     /// The baked frames on each side of a cue.
     #[inline]
     pub fn around(&self, cue: Cue) -> Between {
-        let reel = self.clip(cue.clip).1;
+        let reel = self.reel(cue.clip);
         let frame = (cue.seconds * reel.frames_per_second).max(0.0);
         let at = |frame: u32| reel.start + frame.min(reel.last_frame) * self.joints.len() as u32;
         let passed = (frame as u32).min(reel.last_frame);
@@ -114,9 +133,24 @@ impl Skeleton {
     /// Adds each joint's matrix to `rows`. `places` is only room to work in.
     pub fn write(&self, pose: &Pose, places: &mut Vec<Affine3A>, rows: &mut Vec<Rows>) {
         self.place_bones(pose, places);
-        rows.extend(self.joints.iter().map(|joint| {
-            let matrix = Mat4::from(places[joint.node] * joint.unbind).transpose();
-            [matrix.x_axis.to_array(), matrix.y_axis.to_array(), matrix.z_axis.to_array()]
+        rows.extend(self.joints.iter().map(|(it, _)| rows_of(places[it.node] * it.unbind)));
+    }
+
+    /// Much the same from baked frames of the legs and the torso, at a tenth of the cost.
+    pub fn stitch(&self, [legs, torso]: [&[Rows]; 2], pose: &Pose, rows: &mut Vec<Rows>) {
+        let (waist, spine) = (self.joints.len() - 2, self.joints.len() - 1);
+        let ground = Affine3A::from_rotation_y(pose.twist);
+        let mut graft = ground;
+        if !self.joints[waist].1 {
+            graft = ground * affine_of(&legs[waist]) * affine_of(&torso[waist]).inverse();
+        }
+        let (bend, pivot) =
+            (bend(pose), graft.transform_point3a(carry(&torso[spine], Vec3A::ZERO)));
+        let graft = Affine3A { matrix3: bend, translation: pivot - bend * pivot } * graft;
+        rows.extend(self.joints.iter().enumerate().map(|(nth, (_, is_upper))| match is_upper {
+            true => rows_of(graft * affine_of(&torso[nth])),
+            false if pose.twist == 0.0 => legs[nth],
+            false => rows_of(ground * affine_of(&legs[nth])),
         }));
     }
 
@@ -137,8 +171,7 @@ impl Skeleton {
             let layers = &halves[usize::from(bone.is_upper)];
             let mut place = below * self.mix(bone.node, layers).affine();
             if bone.node == self.spine {
-                let turn = Quat::from_rotation_x(-pose.pitch) * Quat::from_rotation_y(-pose.twist);
-                place.matrix3 = Mat3A::from_quat(turn) * place.matrix3;
+                place.matrix3 = bend(pose) * place.matrix3;
             }
             places[bone.node] = place;
         }
@@ -146,7 +179,7 @@ impl Skeleton {
 
     /// Each clip with its seconds and its weight.
     fn layers(&self, blend: &Blend) -> Vec<(&Animation, f32, f32)> {
-        let animation = |cue: &Cue| &self.rig.clips[&self.clip(cue.clip).0];
+        let animation = |cue: &Cue| &self.animations[self.reel(cue.clip).animation];
         blend.layers().iter().map(|(cue, weight)| (animation(cue), cue.seconds, *weight)).collect()
     }
 
@@ -165,83 +198,24 @@ impl Skeleton {
     }
 }
 
+/// Turns the torso back to the front, and then up or down.
+fn bend(pose: &Pose) -> Mat3A {
+    Mat3A::from_rotation_x(-pose.pitch) * Mat3A::from_rotation_y(-pose.twist)
+}
+
+#[inline]
+fn rows_of(affine: Affine3A) -> Rows {
+    let matrix = Mat4::from(affine).transpose();
+    [matrix.x_axis.to_array(), matrix.y_axis.to_array(), matrix.z_axis.to_array()]
+}
+
+#[inline]
+fn affine_of([x, y, z]: &Rows) -> Affine3A {
+    Affine3A::from_mat4(Mat4::from_cols((*x).into(), (*y).into(), (*z).into(), Vec4::W).transpose())
+}
+
 /// Where a joint's matrix takes a point.
 #[inline]
 pub fn carry(rows: &Rows, point: Vec3A) -> Vec3A {
-    rows.map(|row| glam::Vec4::from(row).dot(point.extend(1.0))).into()
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::Vec3;
-    use ravelin_shared::content::{Character, ClipEvent, Content};
-    use ravelin_shared::time::TICK_SECONDS;
-
-    use super::*;
-
-    /// Its one joint is the right hand's socket.
-    fn skeleton_of(kind: &Character, content: &Content) -> (Skeleton, Vec<Rows>) {
-        let rig = Rig::parse(content.files.get(&kind.body.model).unwrap()).unwrap();
-        let hand = &kind.body.sockets["right_hand"];
-        let joints = vec![Joint { node: rig.bones[&hand.bone], unbind: hand.affine() }];
-        let mut baked = Vec::new();
-        (Skeleton::bake(&kind.body, rig, joints, &mut baked), baked)
-    }
-
-    #[test]
-    fn a_swing_is_drawn_where_the_server_sweeps_it() {
-        let content = Content::embedded().unwrap();
-        let armed = content
-            .characters
-            .iter()
-            .filter(|it| it.ai.as_ref().is_some_and(|ai| ai.weapon.is_some()));
-        assert!(armed.clone().count() > 3);
-        for kind in armed {
-            let (skeleton, blade) = (skeleton_of(kind, &content).0, kind.blade.as_ref().unwrap());
-            let socket = &kind.body.sockets[&kind.attachments.last().unwrap().socket];
-            let events = &kind.body.clips[&Clip::Swing].events;
-            // The blade's middle, as the socket sees it at each end of the sweep.
-            let [start, end] = [(ClipEvent::Swing, 0), (ClipEvent::Rest, blade.poses.len() - 1)]
-                .map(|(event, nth)| {
-                    let drawn = Affine3A::from_quat(Body::MODEL_TO_CHARACTER)
-                        * skeleton.socket(socket, &Pose::at(Clip::Swing, events[&event]));
-                    let swept = blade.poses[nth];
-                    let rotation = drawn.to_scale_rotation_translation().1;
-                    assert!(rotation.dot(swept.rotation).abs() > 0.99999, "{}", kind.id);
-                    drawn.inverse().transform_point3(swept.centre / kind.scale)
-                });
-
-            assert!(start.distance(end) < 1e-4, "{}", kind.id);
-        }
-    }
-
-    #[test]
-    fn baked_frames_are_the_true_pose_at_each_tick_and_hold_at_the_end() {
-        let content = Content::embedded().unwrap();
-        let kind = &content[content.player];
-        let (skeleton, baked) = skeleton_of(kind, &content);
-        for (clip, tick) in kind.body.clips.keys().flat_map(|it| (0..400).map(|tick| (*it, tick))) {
-            let seconds = tick as f32 * TICK_SECONDS;
-            let rows = &baked[skeleton.nearest(Cue { clip, seconds }) as usize];
-            let hand = skeleton.socket(&kind.body.sockets["right_hand"], &Pose::at(clip, seconds));
-
-            assert!(carry(rows, Vec3A::Y).distance(hand.transform_point3a(Vec3A::Y)) < 1e-3);
-        }
-    }
-
-    #[test]
-    fn a_gun_follows_the_pitch_whichever_way_the_legs_go() {
-        let content = Content::embedded().unwrap();
-        let kind = &content[content.player];
-        let skeleton = skeleton_of(kind, &content).0;
-        let barrel = |pitch, twist| {
-            let pose = Pose { pitch, twist, ..Pose::at(Clip::Aim, 0.0) };
-            skeleton.socket(&kind.body.sockets["grip"], &pose).transform_vector3(Vec3::Z)
-        };
-        let raised = Quat::from_rotation_x(-0.5) * barrel(0.0, 0.0);
-
-        assert!(raised.y > 0.4);
-        assert!(barrel(0.5, 0.0).distance(raised) < 1e-3);
-        assert!(barrel(0.5, 1.0).distance(raised) < 1e-3);
-    }
+    affine_of(rows).transform_point3a(point)
 }

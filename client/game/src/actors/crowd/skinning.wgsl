@@ -2,8 +2,6 @@
 
 #define_import_path ravelin::skinning
 
-#import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
-
 struct Vertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
@@ -18,15 +16,16 @@ struct Vertex {
 #endif
 }
 
-// One for each puppet: two frames of joints, and how far it is from one to the other.
+// One for each instance: where it stands, two frames of joints, and how far it is from one to the other.
 struct Strings {
+    place: mat3x4<f32>,
     first: u32,
     second: u32,
     share: f32,
     flash: f32,
 }
 
-// Each column holds a row.
+// Each column of a matrix holds a row.
 @group(#{MATERIAL_BIND_GROUP}) @binding(100) var<storage> joints: array<mat3x4<f32>>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(101) var<storage> strings: array<Strings>;
 
@@ -50,16 +49,18 @@ fn rows_in(frame: u32, bound: vec4<u32>, weights: vec4<f32>) -> mat3x4<f32> {
     return rows;
 }
 
+fn linear(rows: mat3x4<f32>) -> mat3x3<f32> {
+    return mat3x3(rows[0].xyz, rows[1].xyz, rows[2].xyz);
+}
+
 fn skin(vertex: Vertex) -> Skinned {
-    let pulled = strings[get_tag(vertex.instance)];
+    let pulled = strings[vertex.instance];
     var rows = rows_in(pulled.first, vertex.joints, vertex.weights);
     if pulled.share > 0.0 {
         rows += (rows_in(pulled.second, vertex.joints, vertex.weights) - rows) * pulled.share;
     }
-    let world = get_world_from_local(vertex.instance);
-    let position = world * vec4(vec4(vertex.position, 1.0) * rows, 1.0);
-    let turn = mat3x3(world[0].xyz, world[1].xyz, world[2].xyz)
-        * transpose(mat3x3(rows[0].xyz, rows[1].xyz, rows[2].xyz));
+    let position = vec4(vec4(vec4(vertex.position, 1.0) * rows, 1.0) * pulled.place, 1.0);
+    let turn = transpose(linear(rows) * linear(pulled.place));
     return Skinned(position, turn, pulled.flash);
 }
 

@@ -1,28 +1,33 @@
-//! Each frame, tells the vertex shader which joint matrices each visible puppet has. Most point at
-//! baked frames, and the rest get matrices of their own for the frame.
+//! Each frame, tells the vertex shader where each puppet that shows is, and which joint matrices it
+//! has. Most point at baked frames, and the rest get matrices of their own for the frame.
 
 use bevy::camera::visibility::VisibilitySystems;
+use bevy::light::{CascadeShadowConfig, DirectionalLightShadowMap};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Buffer, BufferDescriptor, BufferUsages};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bytemuck::{Pod, Zeroable};
-use ravelin_shared::protocol::ledger::Slot;
 
-use super::dressing::Dressed;
-use super::skeleton::{Between, Rows, Skeleton};
-use super::wardrobe::Wardrobe;
+use super::detail::Passes;
+use super::draws::Draws;
+use super::frames::Frames;
+use super::skeleton::Rows;
+use super::wardrobe::{PieceId, Wardrobe};
 use super::{Pose, Puppet};
-use crate::link::MatchApp;
+use crate::link::{MatchApp, Stage};
+use crate::player::Eye;
 
-/// All that a server can tell of, and the player.
-pub const MAX_PUPPETS: u32 = Slot::COUNT as u32 + 1;
-/// Room for the joints of puppets that are posed afresh. Any more make do with baked frames.
-const MAX_FRESH: usize = 1 << 15;
+/// Twice as many as the actors that a server can tell of.
+const MAX_INSTANCES: usize = 1 << 16;
+/// A puppet is near if it is taller than this share of the screen.
+const NEAR: f32 = 0.15;
 /// How long a hit shows, in seconds.
 const FLASH: f32 = 0.14;
+/// Instances are sorted by depth in steps of this many metres.
+const DEPTH_STEP: f32 = 1.0 / 32.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let pull = pull.after(VisibilitySystems::MarkNewlyHiddenEntitiesInvisible);
+    let pull = pull.after(VisibilitySystems::VisibilityPropagate);
     app.clear_after_match::<Buffers>()
         .add_systems(PostUpdate, pull.run_if(resource_exists::<Buffers>));
 }
@@ -31,6 +36,7 @@ pub(super) fn plugin(app: &mut App) {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Strings {
+    place: [[f32; 4]; 3],
     first: u32,
     second: u32,
     share: f32,
@@ -39,17 +45,13 @@ struct Strings {
 
 #[derive(Resource)]
 pub struct Buffers {
-    /// The baked frames, and then this frame's fresh ones.
     pub joints: Buffer,
     pub strings: Buffer,
-    baked: u32,
-    fresh: Vec<Rows>,
-    /// By tag.
-    pulled: Vec<Strings>,
+    frames: Frames,
 }
 
 impl Buffers {
-    pub fn new(device: &RenderDevice, queue: &RenderQueue, baked: &[Rows]) -> Buffers {
+    pub fn new(device: &RenderDevice, queue: &RenderQueue, baked: Vec<Rows>) -> Buffers {
         let buffer = |label, size: usize| {
             device.create_buffer(&BufferDescriptor {
                 label: Some(label),
@@ -58,63 +60,86 @@ impl Buffers {
                 mapped_at_creation: false,
             })
         };
-        let joints = buffer("joints", (baked.len() + MAX_FRESH) * size_of::<Rows>());
-        let strings = buffer("strings", MAX_PUPPETS as usize * size_of::<Strings>());
-        queue.write_buffer(&joints, 0, bytemuck::cast_slice(baked));
-        let (fresh, pulled) = default();
-        Buffers { joints, strings, baked: baked.len() as u32, fresh, pulled }
+        let joints = buffer("joints", (baked.len() + Frames::MAX_FRESH) * size_of::<Rows>());
+        let strings = buffer("strings", MAX_INSTANCES * size_of::<Strings>());
+        queue.write_buffer(&joints, 0, bytemuck::cast_slice(&baked));
+        Buffers { joints, strings, frames: Frames::new(baked) }
     }
 }
 
-/// Whether baked frames would look different. From afar, a blend of their matrices does not.
-#[inline]
-fn needs_posing(pose: &Pose, is_near: bool) -> bool {
-    !pose.is_whole() || is_near && (pose.is_exact || pose.legs.layers().len() > 1)
-}
-
-#[inline]
-fn baked(skeleton: &Skeleton, pose: &Pose, is_near: bool) -> Between {
-    match *pose.legs.layers() {
-        [(cue, _)] if is_near => skeleton.around(cue),
-        [(latest, weight), (before, _), ..] => {
-            Between { from: skeleton.nearest(before), to: skeleton.nearest(latest), share: weight }
-        }
-        ref only => Between { from: skeleton.nearest(only[0].0), to: 0, share: 0.0 },
-    }
+/// Room to work in.
+#[derive(Default)]
+struct Lists {
+    /// One for each puppet.
+    pulled: Vec<Strings>,
+    /// One for each piece of each: the piece, the depth and the puppet, packed to sort quickly.
+    keys: Vec<u64>,
+    /// These two are in the order of the keys.
+    instances: Vec<Strings>,
+    depths: Vec<f32>,
 }
 
 fn pull(
-    (wardrobe, queue, time): (Res<Wardrobe>, Res<RenderQueue>, Res<Time<Real>>),
-    mut buffers: ResMut<Buffers>,
-    mut puppets: Query<(&mut Puppet, &Pose, &Dressed, &ViewVisibility)>,
-    mut places: Local<Vec<glam::Affine3A>>,
+    (stage, queue, time): (Res<Stage>, Res<RenderQueue>, Res<Time<Real>>),
+    (mut wardrobe, mut buffers, mut draws): (ResMut<Wardrobe>, ResMut<Buffers>, ResMut<Draws>),
+    (eye, map): (
+        Single<(&Camera, &Projection, &GlobalTransform), With<Eye>>,
+        Res<DirectionalLightShadowMap>,
+    ),
+    suns: Query<(&DirectionalLight, &CascadeShadowConfig)>,
+    mut puppets: Query<(&mut Puppet, &Pose, &GlobalTransform, &InheritedVisibility)>,
+    mut lists: Local<Lists>,
 ) {
-    let Buffers { joints, strings, baked: first_fresh, fresh, pulled } = &mut *buffers;
-    fresh.clear();
-    for (mut puppet, pose, dressed, visibility) in &mut puppets {
+    let (Lists { pulled, keys, instances, depths }, (camera, projection, eye)) =
+        (&mut *lists, *eye);
+    let (wardrobe, Buffers { joints, strings, frames }) = (&mut *wardrobe, &mut *buffers);
+    // How much of the screen's height a metre takes at a metre's depth.
+    let lens = projection.get_clip_from_view().y_axis.y / 2.0;
+    let (origin, forward) = (eye.translation_vec3a(), Vec3A::from(*eye.forward()));
+    let fading = time.delta_secs() / FLASH;
+    frames.begin();
+    pulled.clear();
+    keys.clear();
+    for (mut puppet, pose, place, visibility) in &mut puppets {
         let flash = puppet.flash;
         if flash > 0.0 {
-            puppet.flash = (flash - time.delta_secs() / FLASH).max(0.0);
+            puppet.flash = (flash - fading).max(0.0);
         }
         if !visibility.get() {
             continue;
         }
-        let skeleton = &wardrobe.outfit(puppet.kind).skeleton;
-        let has_room = fresh.len() + skeleton.joints().len() <= MAX_FRESH;
-        let Between { from, to, share } = if has_room && needs_posing(pose, dressed.is_near) {
-            let from = *first_fresh + fresh.len() as u32;
-            skeleton.write(pose, &mut places, fresh);
-            Between { from, to: from, share: 0.0 }
-        } else {
-            baked(skeleton, pose, dressed.is_near)
-        };
-        let tag = dressed.tag as usize;
-        if pulled.len() <= tag {
-            pulled.resize(tag + 1, Strings::zeroed());
-        }
-        pulled[tag] = Strings { first: from, second: to, share, flash };
+        let depth = (place.translation_vec3a() - origin).dot(forward);
+        let is_near = stage.content[puppet.kind].height * lens > NEAR * depth;
+        let between = frames.find(wardrobe.skeleton(puppet.kind), pose, is_near);
+        let rows = Mat4::from(place.affine()).transpose();
+        let place = [rows.x_axis.to_array(), rows.y_axis.to_array(), rows.z_axis.to_array()];
+
+        let key = u64::from((depth / DEPTH_STEP) as u16) << 32 | pulled.len() as u64;
+        wardrobe.dress(&puppet, &stage.content, |piece| keys.push(u64::from(piece.0) << 48 | key));
+        let (first, second, share) = (between.from, between.to, between.share);
+        pulled.push(Strings { place, first, second, share, flash });
     }
-    let offset = u64::from(*first_fresh) * size_of::<Rows>() as u64;
-    queue.write_buffer(joints, offset, bytemuck::cast_slice(fresh));
-    queue.write_buffer(strings, 0, bytemuck::cast_slice(pulled));
+
+    keys.truncate(MAX_INSTANCES);
+    keys.sort_unstable();
+    let pixels = camera.physical_viewport_size().map_or(0.0, |size| size.y as f32);
+    let shadows = suns.iter().find(|sun| sun.0.shadow_maps_enabled).map(|sun| sun.1);
+    let passes = Passes::new(lens * pixels, shadows, map.size);
+    instances.clear();
+    draws.0.clear();
+    for alike in keys.chunk_by(|a, b| a >> 48 == b >> 48) {
+        depths.clear();
+        depths.extend(alike.iter().map(|key| f32::from((key >> 32) as u16) * DEPTH_STEP));
+        let piece = wardrobe.piece(PieceId((alike[0] >> 48) as u16));
+        passes.plan(piece, instances.len() as u32, depths, &mut draws.0);
+        instances.extend(alike.iter().map(|key| pulled[*key as u32 as usize]));
+    }
+
+    let (first_fresh, fresh) = frames.fresh();
+    queue.write_buffer(
+        joints,
+        (first_fresh * size_of::<Rows>()) as u64,
+        bytemuck::cast_slice(fresh),
+    );
+    queue.write_buffer(strings, 0, bytemuck::cast_slice(instances));
 }
