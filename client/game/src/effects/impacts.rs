@@ -20,6 +20,8 @@ const HOLE_LIFE: f32 = 9.0;
 const LIFT: f32 = 0.015;
 /// What flies grows by its own size with every so many metres from the camera, to stay legible.
 const GROWTH: f32 = 22.0;
+/// Within this many metres it shrinks, or it would hide the fight.
+const CLOSE: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (flash_muzzles, scatter, ripple).in_set(Beat::Answer));
@@ -76,7 +78,8 @@ fn scatter(
     eye: Single<&Transform, With<Eye>>,
 ) {
     for &Impact { point, normal, surface, weight } in impacts.read() {
-        let size = 1.0 + point.distance(eye.translation) / GROWTH;
+        let distance = point.distance(eye.translation);
+        let size = (1.0 + distance / GROWTH) * (distance / CLOSE).clamp(0.35, 1.0);
         let count = |most: f32| (most * weight).ceil() as usize;
         let thrown =
             |speed: f32| (normal + anywhere() * 0.85 + Vec3::Y * 0.3) * speed * between(0.5, 1.0);

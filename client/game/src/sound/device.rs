@@ -36,7 +36,10 @@ impl Drop for Device {
     /// Closing waits for the device's thread, which never returns from a write that keeps failing.
     fn drop(&mut self) {
         let sink = self.sink.take();
-        std::thread::spawn(move || drop(sink));
+        std::thread::spawn(move || {
+            hush();
+            drop(sink);
+        });
     }
 }
 
