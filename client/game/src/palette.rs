@@ -67,7 +67,7 @@ pub const GLOOM: Hues = Hues {
     cloud: Color::srgb(0.1, 0.12, 0.2),
     disc: Color::srgb(0.85, 0.9, 1.0),
     sunlight: Color::srgb(0.14, 0.16, 0.26),
-    skylight: Color::srgb(0.27, 0.3, 0.48),
+    skylight: Color::srgb(0.3, 0.34, 0.54),
 };
 pub const NIGHT_VISION: Hues = Hues {
     zenith: Color::srgb(0.01, 0.12, 0.03),

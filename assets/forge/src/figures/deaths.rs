@@ -48,7 +48,7 @@ impl Death {
                 ((0.42, Smooth, reeling), (0.82, Faster), prone(0.65))
             }
         };
-        let mut bounced = rest.trail(10.0, 0.0);
+        let mut bounced = rest.trail(10.0, rest.trail.y);
         bounced.hips.y += 0.05;
         let lean = -rest.tilt.x.signum();
         (bounced.torso.x, bounced.head.x) = (10.0 * lean, 18.0 * lean);
@@ -73,7 +73,7 @@ fn supine(z: f64) -> Pose {
         .head(-4.0, 35.0, 0.0)
         .foot(LEFT, [0.26, 0.0, z + 0.83], -70.0)
         .foot(RIGHT, [0.18, 0.0, z + 0.65], -25.0)
-        .fist(LEFT, [0.76, 0.07, z - 0.65], [0.0, 0.0, 90.0])
+        .fist(LEFT, [0.68, 0.12, z - 0.2], [0.0, 0.0, 15.0])
         .fist(RIGHT, [-0.78, 0.07, z - 0.25], [0.0, 0.0, -90.0])
 }
 
@@ -84,9 +84,9 @@ fn prone(z: f64) -> Pose {
         .tilt(86.0)
         .torso(0.0, 0.0, 0.0)
         .head(-10.0, -55.0, 0.0)
-        .trail(-8.0, 35.0)
+        .trail(-8.0, 80.0)
         .foot(LEFT, [0.3, -0.08, z - 0.8], 110.0)
         .foot(RIGHT, [0.16, -0.08, z - 0.83], 120.0)
-        .fist(LEFT, [0.72, 0.09, z + 0.7], [0.0, 0.0, 90.0])
+        .fist(LEFT, [0.72, 0.13, z + 0.7], [0.0, 0.0, 15.0])
         .fist(RIGHT, [-0.74, 0.09, z + 0.66], [0.0, 0.0, -90.0])
 }

@@ -142,7 +142,12 @@ impl Manner {
             let mut own = self.bear(Pose::standing()).lerp(&self.wind_up.pose(side), rising);
             // On a straight line a wrist would pass through its shoulder.
             own.arms.iter_mut().for_each(|arm| arm.reach.z += 0.3 * sin(180.0 * rising));
-            own.lerp(&common, ramp(start - 0.1, start, now))
+            let mut common = common;
+            // A hand that is let go has no angles of its own to turn to.
+            for (arm, from) in common.arms.iter_mut().zip(own.arms).filter(|it| it.0.steer == 0.0) {
+                arm.hand = from.hand;
+            }
+            own.lerp(&common, ramp(start - 0.13, start, now))
         } else if now > done {
             common.lerp(&self.bear(common), ramp(done, end, now))
         } else {

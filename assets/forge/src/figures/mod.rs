@@ -48,7 +48,8 @@ fn export((mut mesh, manner): cast::Figure) -> Vec<u8> {
             let grounding = 0.8 + 0.2 * ramp(0.0, 1.3, vertex.position.y);
             // Limbs move, so what hides a point at rest does not always.
             let light = occluders.light(vertex.position, normal) * 0.95 + 0.45;
-            vertex.colour *= light * grounding;
+            // Black cloth is lifted a little, or it would show no form at all.
+            vertex.colour = (vertex.colour + 0.007) * light * grounding;
         }
     }
     let mut file = Rigged::new("figure", &mesh.shaded(), &JOINTS);

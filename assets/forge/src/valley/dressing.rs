@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, dvec2, dvec3};
 
 use super::earthworks::{self, LAKE, LAVA_PIT};
 use super::ground::Ground;
-use super::places::furniture::{cresset, torch};
+use super::places::furniture::{cresset, hanging, torch};
 use super::relief::past_rim;
 use super::ruins::FORECOURT;
 use super::{Plot, flora, roads, vault};
@@ -40,7 +40,11 @@ pub fn strew(ground: &Ground, shadows: &[Plot]) -> Vec<(DVec2, Mesh)> {
             }
         }
     }
-    let sconces = [-2.3, 2.3].map(|z| cresset(0.3).moved(dvec3(-4.85, 2.2, z)));
+    let sconces = [-2.3, 2.3].map(|z| {
+        let banner =
+            hanging(2.0, COAT, GOLD).turned(0.0, -90.0, 0.0).moved(dvec3(-4.7, 3.2, 1.6 * z));
+        Mesh::from_iter([cresset(0.3).moved(dvec3(-4.85, 2.2, z)), banner])
+    });
     dresser
         .pieces
         .push((vault::CENTRE, Mesh::from_iter(sconces).moved(ground.surface(vault::CENTRE))));

@@ -47,9 +47,10 @@ pub fn mountains() -> Mesh {
 fn peak(point: DVec2) -> Vertex {
     let past = point.abs().max_element() - HALF_WIDTH;
     let ridge = 1.0 - (noise(24, point, 120.0) + 0.3 * noise(25, point, 45.0)).abs().min(1.0);
-    let height = 28.0
-        + ramp(0.0, 40.0, past)
-            * (12.0 + 0.15 * past + (40.0 + 0.45 * past) * ridge * ridge * ridge);
+    // Massifs stand apart, with the sky between them.
+    let massif = 0.15 + 0.85 * ramp(-0.3, 0.7, noise(36, point, 210.0));
+    let rise = 10.0 + 0.06 * past + massif * (25.0 + 0.5 * past) * ridge * ridge;
+    let height = 28.0 + ramp(0.0, 40.0, past) * rise;
     let place = dvec3(point.x, height, point.y);
-    Vertex::new(place, turf::rock(place - DVec3::Y * 0.15 * past))
+    Vertex::new(place, turf::rock(place - DVec3::Y * 0.2 * past))
 }

@@ -81,7 +81,7 @@ fn face(quad: Quad, out: DVec3) -> Mesh {
     let middle = centre(&quad);
     let [u, v] = sides(&quad).map(|side| (BEVEL / side).min(0.3));
     // Nothing grows on the horde's black stone.
-    let is_pale = quad.iter().any(|it| it.colour.x > 0.3);
+    let is_pale = quad.iter().any(|it| it.colour.x > 0.3 && it.colour.x > 1.3 * it.colour.z);
     let damp = if is_pale { noise(29, middle.xz() + middle.y * 0.35, 4.0) } else { -1.0 };
     let top = [(u, v), (1.0 - u, v), (1.0 - u, 1.0 - v), (u, 1.0 - v)].map(|(u, v)| {
         let Vertex { position, colour, .. } = at(&quad, u, v);

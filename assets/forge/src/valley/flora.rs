@@ -7,7 +7,7 @@ use super::Feature;
 use crate::math::{between, cos, heading, ramp, speckle};
 use crate::mesh::Mesh;
 use crate::palette::*;
-use crate::shapes::{bead, lathe, lump, spike, tube};
+use crate::shapes::{bead, lathe, lump, sheet, spike, tube};
 
 pub fn pine(rng: &mut Rng) -> Feature {
     let tone = PINE.linear().lerp(LEAF.linear(), between(rng, 0.0, 0.3));
@@ -107,9 +107,15 @@ pub fn boulder(rng: &mut Rng) -> Feature {
 
 /// Too low to hide a crouching figure.
 pub fn bush(rng: &mut Rng) -> Feature {
-    let tone = MOSS.linear().lerp(if rng.u32(..5) == 0 { RUST } else { LEAF }.linear(), 0.6);
-    let leaves = foliage(rng, dvec3(0.8, 0.55, 0.7)).moved(DVec3::Y * 0.15);
-    Feature { decor: sunlit(leaves, tone, -0.4, 0.6), ..Feature::default() }
+    let tone = MOSS.linear().lerp(if rng.u32(..5) == 0 { HAY } else { LEAF }.linear(), 0.6);
+    let fronds = (0..9).map(|index| {
+        let (reach, top) = (0.95 - 0.07 * f64::from(index), 0.35 + 0.05 * f64::from(index));
+        let [left, right] = [0.17, -0.17].map(|x| [x, top, 0.55 * reach]);
+        let frond = sheet(&[[0.0; 3], left, [0.0, top - 0.1, reach], right], LEAF);
+        frond.turned(0.0, 137.5 * f64::from(index), 0.0)
+    });
+    let fern = fronds.collect::<Mesh>().roughened(rng.u64(..), 0.04).swaying([0.0, 0.7], 0.3);
+    Feature { decor: sunlit(fern, tone * 1.3, -0.2, 0.5), ..Feature::default() }
 }
 
 /// Rushes, some with heads.

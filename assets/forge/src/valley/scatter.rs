@@ -63,8 +63,9 @@ pub fn populate(wild: &Ground, ground: &Ground) -> Scenery {
     scenery.shadows.retain(|plot| !earthworks::is_bare(plot.centre));
     let solid = vault::build().moved(ground.surface(vault::CENTRE));
     scenery.features.push((vault::CENTRE, Feature { solid, ..Feature::default() }));
-    let solid = ledge::build().moved(ground.surface(ledge::CENTRE));
-    scenery.features.push((ledge::CENTRE, Feature { solid, ..Feature::default() }));
+    let (stack, foot) = (ledge::build(), ground.surface(ledge::CENTRE));
+    let decor = ledge::trimmings(&stack).moved(foot);
+    scenery.features.push((ledge::CENTRE, Feature { solid: stack.moved(foot), decor }));
     scenery.shadows.push(Plot { centre: ledge::CENTRE, radius: 10.0 });
     scenery.features.push((DVec2::ZERO, bailey::build()));
     let trimmings = dressing::strew(ground, &scenery.shadows).into_iter();

@@ -23,7 +23,7 @@ pub fn paint(ground: &Ground, shadows: &[Plot]) -> Vec<DVec3> {
 
 /// Lush in the hollows and dry on the heights.
 fn grass(ground: &Ground, point: DVec2) -> DVec3 {
-    let patches = 0.6 * noise(12, point, 42.0) + 0.35 * noise(13, point, 10.0);
+    let patches = 0.6 * noise(12, point, 42.0) + 0.55 * noise(13, point, 9.0);
     let dryness = patches + ground.height(point).min(20.0) / 34.0 + 0.05;
     let green = MOSS.linear().lerp(GRASS.linear(), ramp(-0.75, 0.0, dryness));
     green.lerp(HAY.linear(), ramp(0.0, 0.95, dryness))
@@ -54,9 +54,11 @@ fn blighted(soil: DVec3, point: DVec2) -> DVec3 {
     let mottle = noise(26, point, 6.0);
     let rutted = ramp(2.6, 0.5, roads::distance(point)) * (0.55 + 0.3 * mottle);
     let from_court = point.distance(FORECOURT.centre) + 2.5 * mottle;
-    let cinders = HORN.linear().lerp(SOOT.linear(), ramp(24.0, 4.0, from_court + 8.0 * mottle));
+    // Ash, pale enough for black armour to show against it.
+    let burnt = 0.5 + 0.5 * ramp(24.0, 4.0, from_court + 8.0 * mottle);
+    let cinders = ROCK.linear().lerp(HORN.linear(), burnt);
     let from_crypt = point.distance(CRYPT_SITE.centre) + 1.5 * mottle;
-    let dust = IRON.linear().lerp(HORN.linear(), 0.5 + 0.5 * mottle);
+    let dust = ROCK.linear().lerp(IRON.linear(), 0.6 + 0.4 * mottle);
     soil.lerp(CLAY.linear(), rutted)
         .lerp(CLAY.linear(), 0.7 * ramp(38.0, 27.0, from_court))
         .lerp(cinders, ramp(31.0, 22.0, from_court))
@@ -76,10 +78,10 @@ fn worked(soil: DVec3, place: DVec3) -> DVec3 {
 
 pub fn rock(place: DVec3) -> DVec3 {
     let stratum = sin(place.y * 34.0 + 120.0 * noise(16, dvec2(place.x, place.z), 45.0));
-    let stone = ROCK.linear().lerp(SLATE.linear(), 0.6);
+    let stone = ROCK.linear().lerp(SLATE.linear(), 0.5);
     let banded =
         stone.lerp(CLAY.linear(), 0.45 * ramp(-0.3, 0.7, stratum) * ramp(50.0, 20.0, place.y));
-    let snowline = 78.0 + 10.0 * noise(28, dvec2(place.x, place.z), 25.0);
+    let snowline = 72.0 + 8.0 * noise(28, dvec2(place.x, place.z), 25.0);
     banded.lerp(CREAM.linear(), ramp(snowline - 3.0, snowline + 3.0, place.y))
 }
 

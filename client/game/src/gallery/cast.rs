@@ -19,7 +19,7 @@ const SIZE: UVec2 = uvec2(1920, 1080);
 /// A sheet shows so many moments of each clip.
 const MOMENTS: usize = 4;
 /// Each figure's room, as shares of its height.
-const CELL: Vec2 = vec2(1.05, 1.8);
+const CELL: Vec2 = vec2(1.05, 1.75);
 /// How far the tripod is from a sheet, in metres. Each figure is scaled to its cell.
 const DISTANCE: f32 = 12.0;
 const FIELD_OF_VIEW: f32 = 14.0;
@@ -99,11 +99,11 @@ impl Sheet {
         for (index, (id, pose, caption)) in (0..).zip(sitters) {
             let kind = &stage.content[id];
             let corner = uvec2(index % grid.x, index / grid.x).as_vec2() * cell;
-            let feet = corner + cell * vec2(0.5, 1.0) - Vec2::Y * 26.0 - SIZE.as_vec2() / 2.0;
+            let feet = corner + cell * vec2(0.5, 1.0) - Vec2::Y * 42.0 - SIZE.as_vec2() / 2.0;
             let feet = centre + vec3(feet.x, -feet.y, 0.0) * view;
             let height = if self.height > 0.0 { self.height } else { kind.height };
             let mut place = Puppet::stand(kind, feet, PI + self.yaw);
-            place.rotate_x(0.12);
+            place.rotate_x(0.08);
             place.scale *= (cell / CELL).min_element() * view / height;
             world.spawn((Exhibit, Puppet::new(id, stage), pose, place));
             let node = Node {

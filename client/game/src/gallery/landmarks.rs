@@ -42,7 +42,7 @@ pub fn pictures(stage: &Stage) -> Vec<Picture> {
         [DAY, NIGHT].map(|time| picture(&format!("landmark-{name}"), time, *landmark, false))
     });
     // The horde comes down the last stretch of a lane, or else across the spawn.
-    let (at, from) = match plan.lanes.first().map(Vec::as_slice) {
+    let (at, from) = match plan.lanes.last().map(Vec::as_slice) {
         Some([.., at, from]) => (*at, *from),
         _ => (plan.spawn + glam::Vec3::NEG_X * 20.0, plan.spawn),
     };

@@ -53,5 +53,6 @@ fn vertex(in: Vertex) -> Fragment {
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let core = saturate(1.0 - length(in.corner));
-    return vec4(in.colour * core * core * core * (1.0 - 0.7 * haze(in.centre).a), 0.0);
+    let hidden = haze(in.centre).a;
+    return vec4(in.colour * core * core * core * (1.0 - hidden * hidden), 0.0);
 }

@@ -21,13 +21,13 @@ const TWILIGHT: f32 = 0.5;
 /// Under this share it fades, so that shadows do not jump as one gives way to the other.
 const SETTING: f32 = 0.08;
 /// Where the haze starts, and where it hides everything, in metres.
-const DAY_HAZE: (f32, f32) = (20.0, 760.0);
+const DAY_HAZE: (f32, f32) = (40.0, 900.0);
 const NIGHT_HAZE: (f32, f32) = (5.0, 420.0);
 /// A dark place takes over from the day within this many metres of its edge.
 const GLOAMING: f32 = 4.0;
 /// Of white light. The hues dim them.
-const ILLUMINANCE: f32 = 3300.0;
-const AMBIENT_BRIGHTNESS: f32 = 1150.0;
+const ILLUMINANCE: f32 = 3150.0;
+const AMBIENT_BRIGHTNESS: f32 = 1350.0;
 
 pub(super) fn plugin(app: &mut App) {
     let order = (Lights::Time, Lights::Pools, Lights::Goggles, Lights::Shine);

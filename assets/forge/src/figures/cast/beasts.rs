@@ -232,9 +232,8 @@ pub fn bloater() -> Figure {
     let boils: Mesh =
         boils.map(|[x, y, z, radius]| ball([x, y, z], [radius; 3], VENOM)).into_iter().collect();
     // They are lit as well, so that they keep their form.
-    let boils = boils.edited(|vertex| {
-        (vertex.glow, vertex.colour) = (vertex.colour * 0.45, vertex.colour * 0.5)
-    });
+    let boils = boils
+        .edited(|vertex| (vertex.glow, vertex.colour) = (vertex.colour * 0.3, vertex.colour * 0.5));
     let stitches = [0.86, 0.98, 1.1, 1.22].map(|y: f64| {
         let z = 0.565 - 0.8 * (y - 1.05) * (y - 1.05);
         rod([-0.1, y, z], [0.06, y + 0.03, z], 0.014, SOOT)

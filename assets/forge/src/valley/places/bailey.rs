@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::DVec3;
 
-use super::furniture::{cresset, standard};
+use super::furniture::{cresset, standard, torch};
 use crate::math::heading;
 use crate::palette::{COAT, CREAM};
 use crate::valley::Feature;
@@ -34,6 +34,10 @@ pub fn build() -> Feature {
         let fire = cresset(0.45).moved(DVec3::new(end - 0.6, 1.4, 0.0));
         bailey.decor.add(at(fire, place.x, place.y, twist));
         bailey.decor.add(at(at(flag, 0.3 - end, 0.0, 0.0), place.x, place.y, twist));
+    }
+    for bearing in [55.0, 135.0, 225.0, 315.0] {
+        let place = heading(bearing) * 6.0;
+        bailey.decor.add(at(torch(), place.x, place.y, 0.0));
     }
     bailey
 }

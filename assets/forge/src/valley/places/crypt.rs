@@ -48,7 +48,7 @@ pub fn build(rng: &mut Rng) -> Feature {
     for [x, z, twist] in TOMBS {
         crypt.solid.add(at(tomb(rng), x, z, twist));
         let ghost = VENOM.linear();
-        let fire = flame(0.16).edited(|vertex| (vertex.colour, vertex.glow) = (ghost, ghost));
+        let fire = flame(0.22).edited(|vertex| (vertex.colour, vertex.glow) = (ghost, ghost));
         let candle = Mesh::from_iter([lathe(5, &[(-0.4, 0.09, CREAM), (0.0, 0.07, CREAM)]), fire]);
         crypt.decor.add(at(candle.moved(dvec3(0.45, COVER + 0.4, -1.1)), x, z, twist));
     }

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 use glam::{DVec2, DVec3, dvec2, dvec3};
 
-use super::furniture::{COVER, brazier, flame, hanging, standard};
+use super::furniture::{COVER, brazier, flame, hanging, standard, torch};
 use super::{ashlar, blackened};
 use crate::math::{between, heading};
 use crate::mesh::Mesh;
@@ -42,6 +42,7 @@ pub fn build(rng: &mut Rng) -> Feature {
             wall = blackened(wall, 1.6);
             court.solid.add(at(wall, x * side, z, twist * side));
         }
+        court.decor.add(at(torch(), 7.0 * side, 5.6, 0.0));
         court.solid.add(at(shards(rng), 17.0 * side, 10.0, 70.0 * side));
         let tusk = [([0.0, -0.8, 0.0], 0.7), ([0.5, 2.5, 0.0], 0.5), ([-0.1, 4.8, 0.0], 0.3)];
         let tusk = tube(5, &[&tusk[..], &[([-1.6, 6.4, 0.0], 0.0)]].concat(), HIDE);

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{DVec3, dvec2, dvec3};
 
-use super::furniture::{COVER, barrel, brazier, chest, flame, hanging};
+use super::furniture::{COVER, barrel, brazier, chest, flame, hanging, torch};
 use super::{ashlar, pierced};
 use crate::math::{between, heading};
 use crate::mesh::Mesh;
@@ -34,17 +34,19 @@ pub fn build(rng: &mut Rng) -> Feature {
             wall.add(at(slab(rng, [1.1, DEPTH], top, top + 0.8), x, 0.0, 0.0));
         }
         fort.solid.add(at(wall, 0.0, RADIUS, 0.0).turned(0.0, twist, 0.0));
-        let turret = match side {
+        let (turret, windows) = match side {
             0 | 11 => turret(rng, 1.7, 8),
             2 | 4 | 7 | 9 => turret(rng, 1.5, 7),
-            _ => drums(rng, 1.0, 6),
+            _ => (drums(rng, 1.0, 6), Mesh::default()),
         };
+        fort.decor.add(at(windows, 0.0, CORNER, 0.0).turned(0.0, twist + 15.0, 0.0));
         fort.solid.add(at(turret, 0.0, CORNER, 0.0).turned(0.0, twist + 15.0, 0.0));
     }
     fort.decor.add(hanging(2.4, POPPY, SOOT).moved(dvec3(0.0, 5.7, RADIUS + 0.58)));
     for x in [-4.0, 4.0] {
         fort.put(brazier(), dvec2(x, 19.0), 0.0);
     }
+    fort.decor.add(at(torch(), 10.0, 6.0, 0.0).paired());
     fort.put(beacon(rng), dvec2(0.0, -6.0), 0.0);
     // Breastworks face the door from either hand, and leave the way to the centre open.
     for (x, z, twist) in [(-5.0, 5.0, 35.0), (5.0, 5.0, -35.0)] {
@@ -70,16 +72,20 @@ fn drums(rng: &mut Rng, radius: f64, courses: u32) -> Mesh {
     drums.collect::<Mesh>().hewn()
 }
 
-fn turret(rng: &mut Rng, radius: f64, courses: u32) -> Mesh {
+/// With the light in its slits.
+fn turret(rng: &mut Rng, radius: f64, courses: u32) -> (Mesh, Mesh) {
     let top = f64::from(courses);
     let steps = [(top - 0.4, radius, BARK), (top, radius + 0.4, RUST), (top + 3.0, 0.0, RUST)];
     let mut turret = Mesh::from_iter([drums(rng, radius, courses), lathe(8, &steps)]);
+    let mut windows = Mesh::default();
     for bearing in [67.5, 112.5] {
         let place = heading(bearing) * radius * 0.91;
         let slit = block([0.0, top - 1.6, 0.0], [0.2, 1.0, 0.1], SOOT);
         turret.add(at(slit, place.x, place.y, 90.0 - bearing));
+        let pane = block([0.0, top - 1.6, 0.05], [0.24, 1.04, 0.12], EMBER).glowing();
+        windows.add(at(pane, place.x, place.y, 90.0 - bearing));
     }
-    turret
+    (turret, windows)
 }
 
 /// Its fire shows over the wall.

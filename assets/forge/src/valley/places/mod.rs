@@ -48,6 +48,6 @@ fn pierced(rng: &mut Rng, half: f64, courses: u32, depth: f64) -> Mesh {
 /// Turns sandstone to the horde's dark stone, and keeps each block's own tone.
 fn blackened(stone: Mesh, brightness: f64) -> Mesh {
     stone.edited(|vertex| {
-        vertex.colour = BASALT.linear() * brightness * (0.25 + 0.7 * vertex.colour.element_sum());
+        vertex.colour = BASALT.linear() * brightness * (0.4 + 0.85 * vertex.colour.element_sum());
     })
 }
