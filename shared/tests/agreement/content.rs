@@ -51,6 +51,15 @@ fn a_missing_bone_is_named_with_its_line_and_the_closest_bone() {
 }
 
 #[test]
+fn a_model_that_does_not_suit_its_body_is_blamed_on_its_own_line() {
+    let faults = faults_after("characters/swordsman.ron", "models/swordsman", "models/tower");
+
+    assert!(faults.lines().all(|it| it.starts_with("characters/swordsman.ron:5: ")), "{faults}");
+    assert!(faults.contains(r#"names bone "chest", which models/tower.glb lacks."#));
+    assert!(faults.contains(r#"names clip "walk", which models/tower.glb lacks."#));
+}
+
+#[test]
 fn each_kind_of_fault_names_its_file_line_and_cause() {
     let swordsman = "characters/swordsman.ron";
     let cases = [
@@ -68,7 +77,6 @@ fn each_kind_of_fault_names_its_file_line_and_cause() {
         ),
         (swordsman, "tags:", "sped: 1.0, tags:", ":4: Unexpected field named `sped`"),
         (swordsman, "tags:", "speed: NaN, tags:", ":4: speed must be from 0 to 50, not NaN."),
-        (swordsman, "models/swordsman", "models/tower", r#":1: socket "back" names bone "chest""#),
         (
             swordsman,
             r#"socket: "head""#,
