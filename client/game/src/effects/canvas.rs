@@ -165,6 +165,8 @@ fn stretch(
 ) {
     let look = (Mesh3d(meshes.add(mesh_of(&[], |_| Vec4::ZERO))), MeshMaterial3d(inks.add(Ink {})));
     commands.spawn((Sheet { is_blank: true }, look, NoFrustumCulling, NotShadowCaster));
+    // Were the sheet the only mesh of its layout, Bevy would free and remake its slab every frame.
+    commands.spawn((Mesh3d(meshes.add(mesh_of(&[], |_| Vec4::ZERO))), Visibility::Hidden));
 }
 
 fn show(
