@@ -29,7 +29,7 @@ pub enum State {
     Closed,
 }
 
-/// Bytes so far, with IP and UDP headers.
+/// Bytes so far, with IP and UDP headers. Down is from the server.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Traffic {
     pub down: u64,

@@ -11,13 +11,19 @@ use lightyear::netcode::{ConnectToken, Key, NetcodeServerError, generate_key};
 use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, NetcodeServerPlugin, Start, Stop};
 use lightyear::prelude::{Link, LinkOf, Linked, RemoteId};
 
-use crate::TIMEOUT;
 use crate::guard::{self, Seal};
 use crate::stack::{PROTOCOL_ID, Stack};
 use crate::wire::{Route, Wire};
+use crate::{TIMEOUT, Traffic};
 
 /// The most datagrams that one peer gets decrypted in a tick. Clients send one every other tick.
 const MAX_DATAGRAMS: u32 = 64;
+
+/// The most queries that are passed on in a tick, and the longest.
+const MAX_QUERIES: usize = 64;
+const MAX_QUERY_BYTES: usize = 64;
+/// Valve's queries start so, and no netcode packet does.
+const QUERY_PREFIX: [u8; 4] = [0xff; 4];
 
 /// One invitation, and the connection that follows from it. Never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +35,8 @@ pub enum Event {
     Message(PeerId, Bytes),
     /// It left, fell silent, or never came.
     Gone(PeerId),
+    /// A server browser's datagram, whole. Nothing vouches for its sender.
+    Query(Route, Vec<u8>),
 }
 
 struct Peer {
@@ -37,6 +45,7 @@ struct Peer {
     /// Set by the first request that bears the seal.
     link: Option<(Entity, Route)>,
     is_connected: bool,
+    is_dismissed: bool,
     datagrams: u32,
 }
 
@@ -50,6 +59,8 @@ pub struct Server {
     peers: BTreeMap<PeerId, Peer>,
     by_seal: HashMap<Seal, PeerId>,
     by_address: HashMap<SocketAddr, PeerId>,
+    traffic: Traffic,
+    dropped: u64,
 }
 
 impl Server {
@@ -78,7 +89,29 @@ impl Server {
             peers,
             by_seal,
             by_address,
+            traffic: Traffic::default(),
+            dropped: 0,
         }
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        self.traffic
+    }
+
+    /// How many datagrams were not let in: those of strangers, the malformed, and floods.
+    pub fn dropped(&self) -> u64 {
+        self.dropped
+    }
+
+    /// It is reported gone by the next `receive`, and is not told.
+    pub fn dismiss(&mut self, id: PeerId) {
+        self.peers.get_mut(&id).into_iter().for_each(|peer| peer.is_dismissed = true);
+    }
+
+    /// Answers an [`Event::Query`], at once and in the clear.
+    pub fn answer(&mut self, route: Route, datagram: &[u8]) {
+        self.traffic.down += route.bytes_on_wire(datagram);
+        self.wire.send(self.now, route, datagram);
     }
 
     /// Returns a connect token that is good for one connection, made within [`TIMEOUT`].
@@ -94,7 +127,14 @@ impl Server {
             .expect("the token names one address");
         let token = token.try_into_bytes().expect("a token fits its own size");
         let seal = Seal::of_token(&token);
-        let peer = Peer { seal, invited: self.now, link: None, is_connected: false, datagrams: 0 };
+        let peer = Peer {
+            seal,
+            invited: self.now,
+            link: None,
+            is_connected: false,
+            is_dismissed: false,
+            datagrams: 0,
+        };
         self.peers.insert(id, peer);
         self.by_seal.insert(seal, id);
         (id, token.to_vec())
@@ -103,7 +143,7 @@ impl Server {
     /// Reads what has arrived by `now`, which counts from any fixed start.
     pub fn receive(&mut self, now: Duration, mut handle: impl FnMut(Event)) {
         self.now = now;
-        self.take_datagrams();
+        self.take_datagrams(&mut handle);
         self.stack.decrypt(now);
         self.stack.world.resource_mut::<Messages<NetcodeServerError>>().clear();
 
@@ -121,8 +161,15 @@ impl Server {
         });
     }
 
-    fn take_datagrams(&mut self) {
+    fn take_datagrams(&mut self, handle: &mut impl FnMut(Event)) {
+        let mut queries = 0;
         self.wire.receive(self.now, &mut |route, datagram| {
+            self.traffic.up += route.bytes_on_wire(datagram);
+            let is_query = datagram.starts_with(&QUERY_PREFIX) && datagram.len() <= MAX_QUERY_BYTES;
+            if is_query && queries < MAX_QUERIES {
+                queries += 1;
+                return handle(Event::Query(route, datagram.into()));
+            }
             let at_address = self.by_address.get(&route.remote);
             let id = match Seal::of_request(datagram) {
                 Some(seal) => {
@@ -131,6 +178,7 @@ impl Server {
                 None => at_address.filter(|_| guard::suits_server(datagram)),
             };
             let Some((id, peer)) = id.and_then(|id| Some((*id, self.peers.get_mut(id)?))) else {
+                self.dropped += 1;
                 return;
             };
             let (link, its_route) = *peer.link.get_or_insert_with(|| {
@@ -141,6 +189,8 @@ impl Server {
             if its_route.remote == route.remote && peer.datagrams < MAX_DATAGRAMS {
                 peer.datagrams += 1;
                 self.stack.take_datagram(link, datagram);
+            } else {
+                self.dropped += 1;
             }
         });
     }
@@ -166,7 +216,10 @@ impl Server {
 
     fn give_datagrams(&mut self) {
         for (link, route) in self.peers.values().filter_map(|peer| peer.link) {
-            self.stack.give_datagrams(link, |datagram| self.wire.send(self.now, route, datagram));
+            self.stack.give_datagrams(link, |datagram| {
+                self.traffic.down += route.bytes_on_wire(datagram);
+                self.wire.send(self.now, route, datagram);
+            });
         }
     }
 }
@@ -180,6 +233,9 @@ impl Peer {
         stack: &mut Stack,
         handle: &mut impl FnMut(Event),
     ) -> bool {
+        if self.is_dismissed {
+            return false;
+        }
         self.datagrams = 0;
         let remote =
             self.link.and_then(|(link, _)| Some((link, stack.world.get::<RemoteId>(link)?.0)));

@@ -9,8 +9,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{Parser, value_parser};
 use ravelin_bots::run::{Plan, run};
-use ravelin_client::join::{Address, KnownServers};
+use ravelin_client::join::{Address, Identity, KnownServers};
 use ravelin_net::wire::Impairment;
+use ravelin_shared::protocol::join::Passes;
 use ravelin_shared::typed::number;
 
 /// Joins bots to a Ravelin server over the real protocol, plays, and prints a summary.
@@ -45,7 +46,13 @@ struct Cli {
     /// The server's admin port. Adds its tick times, and checks drawn positions against its own
     #[arg(long, value_name = "ADDR:PORT")]
     admin: Option<SocketAddr>,
-    /// Remember the server's key in this folder, and refuse a changed one [default: for this run only]
+    /// The server's password
+    #[arg(long, env = "RAVELIN_PASSWORD", value_name = "TEXT", hide_env_values = true)]
+    password: Option<String>,
+    /// The server's load-test key. It lets bots past the password and the limits for an address, and nothing is stored about them
+    #[arg(long, env = "RAVELIN_LOAD_TEST_KEY", value_name = "TEXT", hide_env_values = true)]
+    load_test_key: Option<String>,
+    /// Keep the bots' identities and the server's key in this folder [default: for this run only]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Accept a server whose key has changed
@@ -77,6 +84,14 @@ fn load(cli: Cli) -> Result<()> {
     let plan = Plan {
         server: cli.server,
         known: known.trusting_new_keys(cli.trust_new_key),
+        identity: cli
+            .data
+            .as_deref()
+            .map_or_else(|| Ok(Identity::random()), Identity::in_folder)?,
+        passes: Passes {
+            password: cli.password.unwrap_or_default(),
+            load_test_key: cli.load_test_key.unwrap_or_default(),
+        },
         admin: cli.admin,
         count: cli.count.into(),
         length: Duration::from_secs_f32(cli.seconds),

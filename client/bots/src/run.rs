@@ -1,21 +1,23 @@
 //! Joins the bots, and plays them all on one thread at 60 frames a second.
 
 use std::net::SocketAddr;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result};
-use ravelin_client::join::{Address, KnownServers};
+use ravelin_client::join::{Address, Identity, KnownServers};
 use ravelin_client::{Joiner, Lost, Session};
 use ravelin_net::wire::{Impaired, Impairment, Udp, Wire};
 use ravelin_shared::content::Content;
+use ravelin_shared::protocol::farewell::Farewell;
+use ravelin_shared::protocol::join::Passes;
 use ravelin_shared::time::TICK;
 
 use crate::audit::Audit;
 use crate::brain::Brain;
 use crate::pilot::Chart;
-use crate::summary::{Summary, Tally, Totals};
+use crate::summary::{Meter, Summary, Tally};
 use crate::watch::{self, Poll};
 
 /// A view takes this long to fill after a join or a respawn, and is not audited meanwhile.
@@ -26,6 +28,9 @@ const AUDITED: usize = 24;
 pub struct Plan {
     pub server: Address,
     pub known: KnownServers,
+    /// Each bot's own is derived from it.
+    pub identity: Identity,
+    pub passes: Passes,
     pub admin: Option<SocketAddr>,
     pub count: usize,
     pub length: Duration,
@@ -35,17 +40,18 @@ pub struct Plan {
 }
 
 struct Bot {
+    number: usize,
     session: Session,
     brain: Brain,
     /// Its count of placings, and since when it has had that.
     placed: Option<(u8, Duration)>,
-    /// As they stood when the measuring began.
-    totals: Totals,
+    meter: Meter,
 }
 
 impl Bot {
     fn frame(&mut self, now: Duration) -> Result<(), Lost> {
         self.session.receive(now)?;
+        self.meter.follow(&self.session);
         let placings = self.session.player().map(|player| player.own.placings);
         if placings != self.placed.map(|(placings, _)| placings) {
             self.placed = placings.map(|placings| (placings, now));
@@ -58,9 +64,12 @@ impl Bot {
 
 struct Flock {
     bots: Vec<Bot>,
+    /// The numbers of those who are to join, how they fared, and how many are yet to be heard of.
+    calls: Sender<usize>,
+    arrivals: Receiver<Result<Bot>>,
+    awaited: usize,
     start: Instant,
-    /// When the measuring began.
-    began: Option<Instant>,
+    is_measuring: bool,
     due: Duration,
     tally: Tally,
     /// Why the first bot to fail did so.
@@ -69,17 +78,22 @@ struct Flock {
 
 /// Returns the figures, and the reason if any bot failed to join or was dropped.
 pub fn run(plan: Plan, on_playing: impl FnOnce(usize)) -> Result<(Summary, Option<Error>)> {
-    let (admin, length) = (plan.admin, plan.length);
+    let (admin, length, count) = (plan.admin, plan.length, plan.count);
     let polls = admin.map(watch::watch).transpose()?;
+    let (calls, arrivals) = start_joiner(plan)?;
+    (1..=count).try_for_each(|number| calls.send(number)).ok();
     let mut flock = Flock {
         bots: Vec::new(),
+        calls,
+        arrivals,
+        awaited: count,
         start: Instant::now(),
-        began: None,
+        is_measuring: false,
         due: Duration::ZERO,
         tally: Tally::default(),
         failure: None,
     };
-    flock.assemble(&join_all(plan)?);
+    flock.assemble();
     if !flock.bots.is_empty() {
         on_playing(flock.bots.len());
         flock.play(length, polls.as_ref());
@@ -88,12 +102,18 @@ pub fn run(plan: Plan, on_playing: impl FnOnce(usize)) -> Result<(Summary, Optio
 }
 
 /// Joins on another thread, so that those who are in keep playing. It stops at the first failure.
-fn join_all(plan: Plan) -> Result<Receiver<Result<Bot>>> {
-    let Plan { server, known, count, impairment, gathers, seed, .. } = plan;
+fn start_joiner(plan: Plan) -> Result<(Sender<usize>, Receiver<Result<Bot>>)> {
+    let Plan { server, known, identity, passes, impairment, gathers, seed, .. } = plan;
     let mut joiner = Joiner::new(Content::embedded()?.into(), known);
-    let (mut random, chart) = (fastrand::Rng::with_seed(seed), Chart::default());
+    joiner.passes = passes;
+    let (mut random, mut level, mut chart) =
+        (fastrand::Rng::with_seed(seed), None, Chart::default());
     let mut join = move |number: usize| {
+        joiner.identity = Some(identity.numbered(number));
         let seat = joiner.join(&server, &format!("bot {number}"))?;
+        if level.replace(seat.level.hash) != Some(seat.level.hash) {
+            chart = Chart::default();
+        }
         let udp =
             Udp::reach(seat.address).context("cannot open another socket, so raise `ulimit -n`")?;
         let wire: Box<dyn Wire> = match impairment == Impairment::default() {
@@ -102,45 +122,41 @@ fn join_all(plan: Plan) -> Result<Receiver<Result<Bot>>> {
         };
         let (session, brain) =
             (Session::new(seat, wire)?, Brain::new(random.u64(..), gathers, chart.clone()));
-        Ok(Bot { session, brain, placed: None, totals: Totals::default() })
+        Ok(Bot { number, meter: Meter::start(&session), session, brain, placed: None })
     };
-    let (sender, arrivals) = mpsc::sync_channel(4);
+    let ((calls, numbers), (sender, arrivals)) = (mpsc::channel(), mpsc::sync_channel(4));
     thread::spawn(move || {
-        for bot in (1..=count).map(&mut join) {
+        for bot in numbers.into_iter().map(&mut join) {
             let has_failed = bot.is_err();
             if sender.send(bot).is_err() || has_failed {
                 return;
             }
         }
     });
-    Ok(arrivals)
+    Ok((calls, arrivals))
 }
 
 impl Flock {
     /// Plays until every bot that can join has had its first snapshot.
-    fn assemble(&mut self, arrivals: &Receiver<Result<Bot>>) {
-        loop {
-            match arrivals.try_recv() {
-                Ok(Ok(bot)) => self.bots.push(bot),
-                Ok(Err(failure)) => drop(self.failure.get_or_insert(failure)),
-                Err(TryRecvError::Disconnected)
-                    if self.bots.iter().all(|bot| bot.placed.is_some()) =>
-                {
-                    break;
-                }
-                Err(_) => self.frame(),
-            }
+    fn assemble(&mut self) {
+        while self.awaited > 0 || self.bots.iter().any(|bot| bot.placed.is_none()) {
+            self.frame();
         }
         let dropped = self.tally.dropped;
         self.tally = Tally::new(self.bots.len() + dropped, dropped);
-        self.bots.iter_mut().for_each(|bot| bot.totals = Totals::of(&bot.session));
+        self.bots.iter_mut().for_each(|bot| bot.meter = Meter::start(&bot.session));
+        self.is_measuring = true;
     }
 
     fn play(&mut self, length: Duration, polls: Option<&Receiver<Poll>>) {
-        let (began, mut audit, mut first_audited) = (*self.began.insert(Instant::now()), None, 0);
+        let (began, mut audit, mut first_audited) = (Instant::now(), None, 0);
         for frame in (0..).take_while(|_| began.elapsed() < length) {
             self.frame();
-            let Some(bot) = self.bots.get(frame % self.bots.len().max(1)) else { break };
+            let bot = match self.bots.get(frame % self.bots.len().max(1)) {
+                Some(bot) => bot,
+                None if self.awaited > 0 => continue,
+                None => break,
+            };
             self.tally.count_visible(bot.session.actors().count());
 
             if let Some(poll) =
@@ -157,20 +173,39 @@ impl Flock {
                 }
             }
         }
-        for bot in &self.bots {
-            self.tally.count_bot(Totals::of(&bot.session), bot.totals, began.elapsed());
+        self.bots.iter().for_each(|bot| self.tally.count_bot(&bot.meter, &bot.session));
+        self.tally.finish(began.elapsed());
+    }
+
+    fn greet_arrivals(&mut self) {
+        for arrival in self.arrivals.try_iter() {
+            self.awaited -= 1;
+            match arrival {
+                Ok(bot) => self.bots.push(bot),
+                Err(failure) => {
+                    // Those who were still to follow a change of level are lost with it.
+                    self.tally.dropped += if self.is_measuring { self.awaited + 1 } else { 0 };
+                    self.awaited = 0;
+                    self.failure.get_or_insert(failure);
+                }
+            }
         }
     }
 
     fn frame(&mut self) {
         thread::sleep(self.due.saturating_sub(self.start.elapsed()));
         let began = self.start.elapsed();
+        self.greet_arrivals();
         self.bots.retain_mut(|bot| {
             let Err(lost) = bot.frame(self.start.elapsed()) else { return true };
-            self.tally.dropped += usize::from(bot.placed.is_some());
-            if let Some(began) = self.began {
-                self.tally.count_bot(Totals::of(&bot.session), bot.totals, began.elapsed());
+            if self.is_measuring {
+                self.tally.count_bot(&bot.meter, &bot.session);
             }
+            if lost == Lost::Dismissed(Farewell::NextLevel) && self.calls.send(bot.number).is_ok() {
+                self.awaited += 1;
+                return false;
+            }
+            self.tally.dropped += usize::from(bot.placed.is_some());
             self.failure.get_or_insert_with(|| anyhow::anyhow!("{lost}."));
             false
         });

@@ -1,7 +1,7 @@
 //! The figures of a load run.
 
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ravelin_client::{Counts, Session};
 use ravelin_shared::protocol::snapshot::Score;
@@ -54,16 +54,28 @@ pub struct ServerSummary {
     pub positions_compared: u64,
 }
 
-/// What one bot has counted since it joined.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Totals(Counts, Score);
+/// What one bot has done since it was started.
+pub(crate) struct Meter {
+    since: Instant,
+    before: Counts,
+    /// Kills, deaths, shots and hits: as the server last had them, and what they have gained.
+    score: Option<[u32; 4]>,
+    gained: [u64; 4],
+}
 
-impl Totals {
-    pub fn of(session: &Session) -> Totals {
-        Totals(
-            session.counts(),
-            session.player().map(|player| player.own.score).unwrap_or_default(),
-        )
+impl Meter {
+    pub fn start(session: &Session) -> Meter {
+        Meter { since: Instant::now(), before: session.counts(), score: None, gained: [0; 4] }
+    }
+
+    /// Scores start again with each match, so only their rises count.
+    pub fn follow(&mut self, session: &Session) {
+        let score = session.player().map(|player| player.own.score);
+        let score =
+            score.map(|Score { kills, deaths, shots, hits, .. }| [kills, deaths, shots, hits]);
+        if let Some((old, new)) = std::mem::replace(&mut self.score, score).zip(score) {
+            (0..4).for_each(|it| self.gained[it] += u64::from(new[it].saturating_sub(old[it])));
+        }
     }
 }
 
@@ -101,20 +113,20 @@ impl Tally {
         self.statuses.push((at, status));
     }
 
-    pub fn count_bot(
-        &mut self,
-        Totals(counts, score): Totals,
-        Totals(before, old): Totals,
-        length: Duration,
-    ) {
-        let (sums, seconds) = (&mut self.sums, length.as_secs_f64());
+    pub fn finish(&mut self, length: Duration) {
+        self.sums.seconds = length.as_secs_f64();
+    }
+
+    pub fn count_bot(&mut self, meter: &Meter, session: &Session) {
+        let (counts, before, [kills, deaths, shots, hits]) =
+            (session.counts(), meter.before, meter.gained);
+        let (sums, seconds) = (&mut self.sums, meter.since.elapsed().as_secs_f64());
         let rate = |end: u64, start: u64| (end - start) as f64 / seconds;
         let down = rate(counts.traffic.down, before.traffic.down);
-        sums.seconds = sums.seconds.max(seconds);
-        sums.kills += u64::from(score.kills.wrapping_sub(old.kills));
-        sums.deaths += u64::from(score.deaths.wrapping_sub(old.deaths));
-        sums.shots += u64::from(score.shots.wrapping_sub(old.shots));
-        sums.hits += u64::from(score.hits.wrapping_sub(old.hits));
+        sums.kills += kills;
+        sums.deaths += deaths;
+        sums.shots += shots;
+        sums.hits += hits;
         sums.down_bytes_per_second_mean += down;
         sums.down_bytes_per_second_max = sums.down_bytes_per_second_max.max(down);
         sums.up_bytes_per_second_mean += rate(counts.traffic.up, before.traffic.up);

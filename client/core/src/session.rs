@@ -14,10 +14,11 @@ use ravelin_shared::ids::ItemId;
 use ravelin_shared::kit::Deed;
 use ravelin_shared::level::{Level, Solids};
 use ravelin_shared::protocol::commands::{Commands, MAX_COMMANDS};
+use ravelin_shared::protocol::farewell::Farewell;
 use ravelin_shared::protocol::ledger::{Change, Ledger, Slot, Table};
 use ravelin_shared::protocol::post::{Mailbox, Notice, Petition};
 use ravelin_shared::protocol::snapshot::{Header, read_changes};
-use ravelin_shared::protocol::{Channel, Malformed};
+use ravelin_shared::protocol::{Channel, MAX_MESSAGE_BYTES, Malformed, decode};
 use ravelin_shared::time::{Moment, TICK, Tick};
 
 use crate::Seat;
@@ -43,7 +44,7 @@ pub struct Input {
 }
 
 /// Why a session is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Lost {
     #[error(
         "the server answers on TCP but not on UDP. Ask its host to open or forward the port for both"
@@ -51,8 +52,8 @@ pub enum Lost {
     Unanswered,
     #[error("the server has stopped answering. Check your connection, then join again")]
     TimedOut,
-    #[error("the server has shut down. Join again when it is back")]
-    Closed,
+    #[error(transparent)]
+    Dismissed(Farewell),
     #[error(
         "the server sent something unreadable. Install the same release of Ravelin as its host"
     )]
@@ -130,7 +131,9 @@ impl Session {
         let (mut snapshots, known) = (Vec::new(), self.counts.snapshots);
         self.link.receive(now, |snapshot| snapshots.push(snapshot));
         for snapshot in snapshots {
-            self.read(&snapshot).map_err(|Malformed| Lost::Garbled)?;
+            if let Some(farewell) = self.read(&snapshot).map_err(|Malformed| Lost::Garbled)? {
+                return Err(Lost::Dismissed(farewell));
+            }
         }
         if let Some(game) = &mut self.game {
             if self.counts.snapshots > known {
@@ -142,17 +145,18 @@ impl Session {
             State::Connecting | State::Connected => Ok(()),
             State::Unanswered => Err(Lost::Unanswered),
             State::TimedOut => Err(Lost::TimedOut),
-            State::Closed => Err(Lost::Closed),
+            State::Closed => Err(Lost::Dismissed(Farewell::Shutdown)),
         }
     }
 
-    fn read(&mut self, message: &[u8]) -> Result<(), Malformed> {
+    fn read(&mut self, message: &[u8]) -> Result<Option<Farewell>, Malformed> {
         match Channel::split(message)? {
-            (Channel::Play, snapshot) => return self.accept(snapshot),
+            (Channel::Play, snapshot) => self.accept(snapshot)?,
+            (Channel::Farewell, why) => return Ok(Some(decode::<_, MAX_MESSAGE_BYTES>(why)?.0)),
             (Channel::Post, letters) => self.notices.extend(self.mailbox.open::<Notice>(letters)?),
         }
         self.notices.drain(..self.notices.len().saturating_sub(MAX_NOTICES));
-        Ok(())
+        Ok(None)
     }
 
     /// Sends it until it arrives. False if too much is waiting already, or it is too long.

@@ -1,16 +1,15 @@
 //! The server's long-lived key. Players pin it, so it is made once and never replaced.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
+use ravelin_shared::private_file;
 use ravelin_shared::protocol::join::Fingerprint;
 use rcgen::{CertificateParams, KeyPair, PublicKeyData};
 use rustls::ServerConfig;
 use rustls::pki_types::PrivateKeyDer;
-use tempfile::NamedTempFile;
 
 pub struct Key {
     pub fingerprint: Fingerprint,
@@ -18,18 +17,18 @@ pub struct Key {
 }
 
 impl Key {
-    pub fn load_or_make(folder: &Path) -> Result<Key> {
-        let path = folder.join("server.key");
+    pub fn load_or_make(path: &Path) -> Result<Key> {
         if !path.exists() {
-            make(folder, &path).with_context(|| {
-                format!(
-                    "cannot keep the server's key in {}, so choose another folder with --data",
-                    folder.display()
-                )
-            })?;
+            private_file::create(path, KeyPair::generate()?.serialize_pem().as_bytes())
+                .with_context(|| {
+                    format!(
+                        "cannot keep the server's key in {}, so choose another folder with --data",
+                        path.display()
+                    )
+                })?;
         }
         let pem =
-            fs::read(&path).with_context(|| format!("cannot read the key {}", path.display()))?;
+            fs::read(path).with_context(|| format!("cannot read the key {}", path.display()))?;
         let pair = KeyPair::from_pem(&encoding_rs::UTF_8.decode(&pem).0).map_err(|_| {
             let advice =
                 "Restore it from a backup, or delete it and have players trust the new one";
@@ -51,20 +50,5 @@ impl Key {
             )?;
         tls.send_tls13_tickets = 0;
         Ok(Key { fingerprint: Fingerprint::of(&pair.subject_public_key_info()), tls: tls.into() })
-    }
-}
-
-/// The file appears whole or not at all, and only its owner can read it.
-fn make(folder: &Path, path: &Path) -> Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut file = NamedTempFile::new_in(folder)?;
-    file.write_all(KeyPair::generate()?.serialize_pem().as_bytes())?;
-    file.as_file().sync_all()?;
-    match file.persist_noclobber(path) {
-        // Unless another server that shares the folder got there first.
-        Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => {
-            Err(failure.error.into())
-        }
-        _ => Ok(()),
     }
 }

@@ -10,9 +10,15 @@ use ravelin_shared::content::Content;
 use ravelin_shared::level::Level;
 use ravelin_simulation::Arena;
 
-pub fn open_arena(content: Content, id_or_file: &str) -> Result<Arc<Arena>> {
+pub fn open_arena(content: impl Into<Arc<Content>>, id_or_file: &str) -> Result<Arc<Arena>> {
+    let content = content.into();
     let level = open(&content, id_or_file)?;
-    Ok(Arena::new(content.into(), level.into())?.into())
+    Ok(Arena::new(content, level.into())?.into())
+}
+
+/// Better to hear of a wrong one now than when its turn comes.
+pub(crate) fn check_rotation(content: &Content, levels: &[String]) -> Result<()> {
+    levels.iter().try_for_each(|level| open(content, level).map(drop)).context("in the rotation")
 }
 
 fn open(content: &Content, id_or_file: &str) -> Result<Level> {

@@ -1,22 +1,24 @@
-//! `ravelin-server`: hosts a match, or simulates a script.
+//! `ravelin-server`: hosts a match, looks after its files, or simulates a script.
+
+mod hosting;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Read};
-use std::net::SocketAddr;
+use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use clap::{Args, Parser, Subcommand, value_parser};
-use ravelin_server::game::Setup;
+use anyhow::{Context, Result, ensure};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use ravelin_server::backup::{back_up, restore};
+use ravelin_server::console;
+use ravelin_server::key::Key;
 use ravelin_server::level::open_arena;
-use ravelin_server::{Running, Settings, console};
+use ravelin_server::settings::{Flags, Layers, LogFormat};
 use ravelin_shared::content::{Content, Ground};
-use ravelin_shared::level::{DEFAULT_LEVEL, Level};
+use ravelin_shared::level::Level;
 use ravelin_shared::navigation::Baked;
 use ravelin_simulation::{Options, Simulation};
-use tracing::info;
 
 /// A tick makes thousands of small allocations, on which the system's allocator is slow.
 #[global_allocator]
@@ -24,53 +26,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const MAX_SCRIPT_BYTES: usize = 16 << 20;
 
-/// Hosts a Ravelin match.
+/// Hosts a Ravelin match. A flag beats its variable, which beats its key in server.toml.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, subcommand_precedence_over_arg = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    hosting: Hosting,
-    /// A level in the content, or a binary glTF file [default: valley, or flat for `simulate`]
-    #[arg(long, env = "RAVELIN_LEVEL", global = true, value_name = "ID|FILE")]
-    level: Option<String>,
-    /// The same seed gives the same start [default: random, or 0 for `simulate`]
-    #[arg(long, env = "RAVELIN_SEED", global = true, value_name = "N")]
-    seed: Option<u64>,
-    /// How many threads share a tick. The result is the same for any number
-    #[arg(long, env = "RAVELIN_THREADS", global = true, value_name = "N", default_value_t = 1)]
-    #[arg(value_parser = value_parser!(u16).range(1..=256))]
-    threads: u16,
-}
-
-#[derive(Args)]
-struct Hosting {
-    /// Where players reach the server: TCP to join and UDP to play
-    #[arg(long, env = "RAVELIN_BIND", value_name = "ADDR:PORT", default_value = "0.0.0.0:27500")]
-    bind: SocketAddr,
-    /// Where /status is served, over plain HTTP with no password
-    #[arg(
-        long,
-        env = "RAVELIN_ADMIN",
-        value_name = "ADDR:PORT",
-        default_value = "127.0.0.1:27501"
-    )]
-    admin: SocketAddr,
-    /// Where the server's key lives. Made on first run
-    #[arg(long, env = "RAVELIN_DATA", value_name = "DIR", global = true)]
-    #[arg(default_value_os_t = dirs::data_dir().unwrap_or_default().join("ravelin-server"))]
-    data: PathBuf,
-    /// What the server calls itself
-    #[arg(long, env = "RAVELIN_NAME", value_name = "TEXT", default_value = "Ravelin")]
-    name: String,
-    /// Keep this many monsters alive, and spread them and the players over the level
-    #[arg(long, env = "RAVELIN_MONSTERS", value_name = "N", value_parser = value_parser!(u32).range(..=100_000))]
-    monsters: Option<u32>,
-    /// How many can play at once
-    #[arg(long, env = "RAVELIN_MAX_PLAYERS", value_name = "N", default_value_t = 512)]
-    #[arg(value_parser = value_parser!(u32).range(1..=4096))]
-    max_players: u32,
+    flags: Flags,
 }
 
 #[derive(Subcommand)]
@@ -80,89 +43,98 @@ enum Command {
         /// A file of commands, or - for standard input
         script: PathBuf,
     },
+    /// Copy the key, the settings and the database into a new folder, while the server runs or not
+    Backup { folder: PathBuf },
+    /// Add a backup's records to the database, with its key and settings if there are none
+    Restore { folder: PathBuf },
+    /// Make a key file if there is none, and print its fingerprint
+    Key { file: PathBuf },
+    /// Ask a running server's admin port whether it is healthy
+    Health,
     /// Write the navigation meshes of the built-in levels into a content folder
     Bake { folder: PathBuf },
 }
 
-fn main() -> ExitCode {
-    let Cli { command, hosting, level, seed, threads } = Cli::parse();
-    let filter = format!("info,{}", ravelin_net::LOG_FILTER);
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
-    logs.with_writer(io::stderr).with_ansi(io::stderr().is_terminal()).init();
+/// It counts as wrong usage, which a supervisor does not answer with a restart.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+struct BadSettings(anyhow::Error);
 
-    let threads = threads.into();
-    let outcome = match command {
-        None => host(hosting, level, seed.unwrap_or_else(|| fastrand::u64(..)), threads),
-        Some(Command::Simulate { script }) => {
-            let options = Options {
-                seed: seed.unwrap_or(0),
-                threads,
-                keeps_corpses: true,
-                ..Options::default()
-            };
-            simulate(&script, level.as_deref().unwrap_or("flat"), options)
-        }
-        Some(Command::Bake { folder }) => bake(&folder),
-    };
+fn main() -> ExitCode {
+    let outcome = Layers::new(Cli::command()).map_err(|it| BadSettings(it).into()).and_then(run);
     let is_unread = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match outcome {
         Err(error) if !error.downcast_ref().is_some_and(is_unread) => {
             eprintln!("error: {error:#}");
-            ExitCode::FAILURE
+            ExitCode::from(if error.is::<BadSettings>() { 2 } else { 1 })
         }
         _ => ExitCode::SUCCESS,
     }
 }
 
-fn host(hosting: Hosting, level: Option<String>, seed: u64, threads: usize) -> Result<()> {
-    let Hosting { bind, admin, data, name, monsters, max_players } = hosting;
-    let level = level.unwrap_or(DEFAULT_LEVEL.into());
-    let setup = Setup { monsters, max_players, seed, threads };
-    let running = ravelin_server::start(Settings {
-        name,
-        bind,
-        admin: Some(admin),
-        data,
-        level: level.clone(),
-        setup,
-    })?;
-
-    let (address, port) = (running.address, running.address.port());
-    let host = if address.ip().is_unspecified() {
-        format!("THIS-HOST:{port}")
-    } else {
-        address.to_string()
-    };
-    info!("Ready on {address} (TCP and UDP), with level {level} and seed {seed}");
-    info!("Players join with: ravelin {host}");
-    info!("The server's key is {}", running.fingerprint);
-    info!("Status is at http://{}/status", running.admin.unwrap_or(admin));
-    tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()?
-        .block_on(until_stopped(&running))
+fn parse(layers: &Layers) -> Cli {
+    Cli::from_arg_matches(&layers.0.clone().get_matches()).unwrap_or_else(|error| error.exit())
 }
 
-async fn until_stopped(running: &Running) -> Result<()> {
-    #[cfg(unix)]
-    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
-    #[cfg(windows)]
-    let mut terminate = tokio::signal::windows::ctrl_close()?;
-    let fails = async {
-        while running.is_ticking() {
-            tokio::time::sleep(Duration::from_millis(250)).await;
-        }
-    };
-    tokio::select! {
-        _ = tokio::signal::ctrl_c() => {}
-        _ = terminate.recv() => {}
-        () = fails => bail!("the simulation has stopped, for the reason given above."),
+/// The flags and variables over `server.toml`. Only a file that was named has to be there.
+fn with_file(layers: &Layers) -> Result<Flags> {
+    let flags = parse(layers).flags;
+    match flags.config_path() {
+        path if flags.config.is_none() && !path.exists() => Ok(flags),
+        path => Ok(parse(&layers.over_file(&path).map_err(BadSettings)?).flags),
     }
-    info!("Stopping");
+}
+
+fn run(layers: Layers) -> Result<()> {
+    let Cli { command, flags } = parse(&layers);
+    let Some(command) = command else { return hosting::host(layers) };
+    start_log(LogFormat::Text);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    match command {
+        // It reads no server.toml, so that one script and seed give one output anywhere.
+        Command::Simulate { script } => simulate(&script, &flags),
+        Command::Backup { folder } => {
+            runtime?.block_on(back_up(&with_file(&layers)?.storage()?, &folder))?;
+            println!("{}", folder.display());
+            Ok(())
+        }
+        Command::Restore { folder } => {
+            runtime?.block_on(restore(&with_file(&layers)?.storage()?, &folder))
+        }
+        Command::Key { file } => {
+            Key::load_or_make(&file).map(|key| println!("{}", key.fingerprint))
+        }
+        Command::Health => check_health(&with_file(&layers)?),
+        Command::Bake { folder } => bake(&folder),
+    }
+}
+
+fn start_log(format: LogFormat) {
+    // sqlx would log statements, and the unknown parts of a URL.
+    let filter = format!("info,sqlx=off,sqlx_postgres=off,{}", ravelin_net::LOG_FILTER);
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
+    // Reporting a failure to write would itself panic on a closed or full standard error.
+    let log = log.with_writer(io::stderr).log_internal_errors(false);
+    match format {
+        LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).init(),
+        LogFormat::Json => log.json().flatten_event(true).init(),
+    }
+}
+
+fn check_health(flags: &Flags) -> Result<()> {
+    let mut admin = flags.admin;
+    if admin.ip().is_unspecified() {
+        admin.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    let response = minreq::get(format!("http://{admin}/healthz")).with_timeout(5).send();
+    let response =
+        response.map_err(|why| anyhow::anyhow!("no server answers at {admin} ({why})."))?;
+    ensure!(response.status_code == 200, "the server at {admin} has stopped ticking.");
+    println!("ok");
     Ok(())
 }
 
-fn simulate(script: &Path, level: &str, options: Options) -> Result<()> {
+fn simulate(script: &Path, flags: &Flags) -> Result<()> {
     let (name, source): (String, io::Result<Box<dyn Read>>) = match script.to_str() {
         Some("-") => ("stdin".into(), Ok(Box::new(io::stdin()))),
         _ => (script.display().to_string(), File::open(script).map(|file| Box::new(file) as _)),
@@ -177,7 +149,10 @@ fn simulate(script: &Path, level: &str, options: Options) -> Result<()> {
         MAX_SCRIPT_BYTES >> 20
     );
 
-    let simulation = Simulation::new(open_arena(Content::embedded()?, level)?, options);
+    let (seed, threads) = (flags.seed.unwrap_or(0), flags.threads.into());
+    let options = Options { seed, threads, keeps_corpses: true, ..Options::default() };
+    let (content, level) = (flags.rules().apply(Content::embedded()?), flags.level.as_deref());
+    let simulation = Simulation::new(open_arena(content, level.unwrap_or("flat"))?, options);
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     console::run_script(simulation, &name, &text, BufWriter::new(io::stdout().lock()))
 }

@@ -1,77 +1,96 @@
-//! Starts a server's two threads, and runs its ticks on time.
+//! Starts a server's two threads, and stops them.
 
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, TcpListener, UdpSocket};
-use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use ravelin_net::wire::Udp;
 use ravelin_shared::content::Content;
 use ravelin_shared::protocol::join::Fingerprint;
-use ravelin_shared::time::TICK;
-use tokio::sync::mpsc::{self, error::TryRecvError};
-use tokio::sync::oneshot;
+use tokio::runtime::{Builder, Handle};
+use tokio::sync::{mpsc, oneshot};
 
-use crate::game::{Game, Setup};
+use crate::game::Game;
 use crate::key::Key;
-use crate::level::open_arena;
-use crate::services::{Errand, Services};
-use crate::sketcher::Sketcher;
-use crate::status::{Status, TickTimes};
+use crate::level::{check_rotation, open_arena};
+use crate::metrics::Metrics;
+use crate::services::{Listeners, Office, Rank};
+use crate::settings::Settings;
+use crate::store::Store;
+use crate::ticker::{self, Host, Stopped};
 
-/// A server that is further behind than this gives up on the lost time.
-const MAX_LAG: Duration = Duration::from_millis(500);
-const MAX_ERRANDS_PER_TICK: usize = 16;
-
-#[derive(Clone, Debug)]
-pub struct Settings {
-    pub name: String,
-    /// Port 0 takes any that is free.
-    pub bind: SocketAddr,
-    pub admin: Option<SocketAddr>,
-    pub data: PathBuf,
-    /// An id in the content, or a glTF file.
-    pub level: String,
-    pub setup: Setup,
-}
-
-/// Dropping it tells the players and stops the server.
+/// Dropping it tells the players, saves and stops the server.
 pub struct Running {
     pub address: SocketAddr,
     pub admin: Option<SocketAddr>,
+    pub rcon: Option<SocketAddr>,
     pub fingerprint: Fingerprint,
-    errands: mpsc::WeakSender<Errand>,
+    remote: Remote,
     stop: Option<oneshot::Sender<()>>,
-    threads: Vec<JoinHandle<()>>,
+    /// The services' says whether the tick's has heard that it is to stop.
+    threads: Option<(JoinHandle<bool>, JoinHandle<()>)>,
+}
+
+/// Reaches a server from any thread that is not one of its own. Its calls block.
+#[derive(Clone)]
+pub struct Remote {
+    office: Arc<Office>,
+    runtime: Handle,
 }
 
 /// Returns once players can join.
 pub fn start(settings: Settings) -> Result<Running> {
-    let Settings { name, bind, admin, data, level, setup } = settings;
+    let bind = settings.bind;
     let (door, socket) = bind_both(bind).map_err(|error| cannot_listen(bind, "--bind", &error))?;
-    let listen =
-        |admin| TcpListener::bind(admin).map_err(|error| cannot_listen(admin, "--admin", &error));
-    let office = admin.map(listen).transpose()?;
-    let (address, admin) =
-        (door.local_addr()?, office.as_ref().map(TcpListener::local_addr).transpose()?);
-    let Key { fingerprint, tls } = Key::load_or_make(&data)?;
+    let listen = |address: Option<SocketAddr>, flag| {
+        let listen = |at| TcpListener::bind(at).map_err(|error| cannot_listen(at, flag, &error));
+        address.map(listen).transpose()
+    };
+    let listeners = Listeners {
+        door,
+        admin: listen(settings.admin, "--admin")?,
+        rcon: listen(settings.rcon.map(|(address, _)| address), "--rcon")?,
+    };
+    let address = listeners.door.local_addr()?;
+    let [admin, rcon] =
+        [&listeners.admin, &listeners.rcon].map(|it| it.as_ref()?.local_addr().ok());
+    let Key { fingerprint, tls } = Key::load_or_make(&settings.storage.key)?;
 
-    let arena = open_arena(Content::embedded()?, &level)?;
-    let game = Game::new(arena.clone(), &setup, Box::new(Udp::serve(socket)?));
-    let (errands, inbox) = mpsc::channel(256);
-    let weak = errands.downgrade();
-    let (stop, services) = Services { door, office, tls, arena, errands }.spawn()?;
-    let ticker =
-        thread::Builder::new().name("tick".into()).spawn(move || run_ticks(game, inbox, &name))?;
+    let arena = open_arena(settings.rules.apply(Content::embedded()?), &settings.level)?;
+    check_rotation(&arena.content, &settings.policy.rotation)?;
+    let runtime = Builder::new_current_thread().enable_all().build()?;
+    let store =
+        runtime.block_on(Store::open(settings.storage.database.clone(), &settings.storage.data))?;
+    let mut game = Game::new(arena.clone(), &settings.setup, Box::new(Udp::serve(socket)?));
+    game.terms = settings.policy.terms.clone();
+
+    let (metrics, (orders, typed), (stop, stopped)) =
+        (Arc::new(Metrics::new()), mpsc::channel(64), oneshot::channel());
+    let (errands, ticker) = ticker::spawn(game, metrics.clone(), orders)?;
+    let office = Arc::new(Office::new(settings, arena, store, errands, metrics));
+    let remote = Remote { office: office.clone(), runtime: runtime.handle().clone() };
+    let work = {
+        let _context = runtime.enter();
+        office.open((listeners, tls), typed, stopped)?
+    };
+    let serve = move || {
+        let has_heard = runtime.block_on(work);
+        // A level may still be loading.
+        runtime.shutdown_background();
+        has_heard
+    };
+    let services = thread::Builder::new().name("services".into()).spawn(serve)?;
     Ok(Running {
         address,
         admin,
+        rcon,
         fingerprint,
-        errands: weak,
+        remote,
         stop: Some(stop),
-        threads: vec![services, ticker],
+        threads: Some((services, ticker)),
     })
 }
 
@@ -98,55 +117,58 @@ fn cannot_listen(address: SocketAddr, flag: &str, error: &io::Error) -> anyhow::
     }
 }
 
-/// Runs until the services have gone.
-fn run_ticks(mut game: Game, mut inbox: mpsc::Receiver<Errand>, name: &str) {
-    let (start, mut due, mut times) = (Instant::now(), Duration::ZERO, TickTimes::default());
-    loop {
-        let began = start.elapsed();
-        game.tick(began);
-        for _ in 0..MAX_ERRANDS_PER_TICK {
-            // A reply fails only if whoever asked has hung up.
-            match inbox.try_recv() {
-                Ok(Errand::Admit(player, reply)) => drop(reply.send(game.admit(player))),
-                Ok(Errand::Truth(reply)) => drop(reply.send(game.truth())),
-                Ok(Errand::Sketch(centre, reply)) => {
-                    drop(reply.send(game.simulation.sketch(centre)))
-                }
-                Ok(Errand::Status(reply)) => {
-                    let (census, (tick_ms_mean, tick_ms_p99)) = (game.census(), times.summary());
-                    drop(reply.send(Status {
-                        name: name.into(),
-                        census,
-                        tick_ms_mean,
-                        tick_ms_p99,
-                    }));
-                }
-                Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => return game.stop(),
-            }
-        }
-        let ended = start.elapsed();
-        times.record(began, ended - began);
-        due = (due + TICK).max(ended.saturating_sub(MAX_LAG));
-        thread::sleep(due.saturating_sub(ended));
+impl Remote {
+    fn wait_for<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
+        self.runtime.spawn(async move { reply.send(work.await).ok() });
+        answer.blocking_recv().ok().context(Stopped)
+    }
+
+    /// Runs a console line, and returns its events, one JSON object a line.
+    pub fn command(&self, line: &str) -> Result<String> {
+        let (office, line) = (self.office.clone(), line.to_owned());
+        self.wait_for(async move { office.obey(&line, Rank::Host, "The console").await })?
+    }
+
+    /// Works on the game between two ticks.
+    pub fn with_game<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Game) -> T + Send + 'static,
+    ) -> Result<T> {
+        let errands = self.office.errands.clone();
+        Ok(self
+            .wait_for(async move { errands.ask(|host: &mut Host| work(&mut host.game)).await })??)
     }
 }
 
 impl Running {
-    pub fn sketcher(&self) -> Sketcher {
-        Sketcher::new(self.errands.clone())
+    pub fn remote(&self) -> Remote {
+        self.remote.clone()
     }
 
     /// False only after a fault in the server itself.
     pub fn is_ticking(&self) -> bool {
-        !self.threads.iter().any(JoinHandle::is_finished)
+        self.threads
+            .as_ref()
+            .is_some_and(|(services, ticker)| !services.is_finished() && !ticker.is_finished())
+    }
+
+    /// Whether the console has said `quit`.
+    pub fn has_quit(&self) -> bool {
+        self.remote.office.has_quit.load(Ordering::Relaxed)
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
         self.stop.take();
-        // A panic on a thread has been reported already.
-        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+        let Some((services, ticker)) = self.threads.take() else { return };
+        // A panic on a thread has been reported already, and a tick that hangs is not waited for.
+        if services.join().unwrap_or(false) {
+            ticker.join().ok();
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What `/status` reports.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -10,7 +10,6 @@ const WINDOW: Duration = Duration::from_secs(10);
 
 #[derive(Serialize)]
 pub struct Status {
-    pub name: String,
     #[serde(flatten)]
     pub census: Census,
     pub tick_ms_mean: f64,
@@ -19,14 +18,20 @@ pub struct Status {
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Census {
+    pub name: String,
     pub level: String,
     pub tick: u64,
     pub players: usize,
     pub max_players: u32,
     pub monsters: usize,
-    /// Since the server started, as is the next.
+    /// Since the server started, as are the rest.
     pub monster_deaths: u64,
     pub player_deaths: u64,
+    pub sent_bytes: u64,
+    pub received_bytes: u64,
+    pub dropped_datagrams: u64,
+    /// By reason.
+    pub disconnects: BTreeMap<&'static str, u64>,
 }
 
 /// When each recent tick began, and how long it took.
@@ -35,8 +40,12 @@ pub struct TickTimes(VecDeque<(Duration, Duration)>);
 
 impl TickTimes {
     pub fn record(&mut self, began: Duration, took: Duration) {
-        while self.0.pop_front_if(|(earlier, _)| *earlier + WINDOW <= began).is_some() {}
+        self.forget_before(began);
         self.0.push_back((began, took));
+    }
+
+    pub fn forget_before(&mut self, now: Duration) {
+        while self.0.pop_front_if(|(earlier, _)| *earlier + WINDOW <= now).is_some() {}
     }
 
     /// The mean and the 99th percentile, in milliseconds.
@@ -45,7 +54,7 @@ impl TickTimes {
             self.0.iter().map(|(_, took)| took.as_micros() as f64 / 1e3).collect();
         times.sort_by(f64::total_cmp);
         let p99 = times.get(times.len() * 99 / 100).copied().unwrap_or_default();
-        (times.iter().sum::<f64>() / times.len().max(1) as f64, p99)
+        (times.iter().fold(0.0, |sum, time| sum + time) / times.len().max(1) as f64, p99)
     }
 }
 

@@ -61,6 +61,10 @@ impl Hero {
 #[derive(Component, Default)]
 pub struct Player(pub Vec<Command>);
 
+/// A player's score in the matches before this one, without its experience.
+#[derive(Component, Default)]
+struct Past(Score);
+
 /// At the level's spawn if that is on walkable ground, and clear of others where there is room.
 fn entrance(stage: &Stage, crowd: &Crowd, random: &mut fastrand::Rng) -> Vec3 {
     const ROOM: f32 = 2.1;
@@ -121,14 +125,41 @@ pub fn start_afresh(world: &mut World) {
     let (mut heroes, player) =
         (world.query::<(Entity, &Figure, &Hero)>(), world.resource::<Stage>().content.player);
     let players = heroes.iter(world).filter(|(_, figure, _)| figure.kind == player);
-    for (entity, experience) in
-        players.map(|(it, _, hero)| (it, hero.score.experience)).collect::<Vec<_>>()
-    {
-        renew(world, entity, Score { experience, ..Score::default() });
+    for (entity, score) in players.map(|(it, _, hero)| (it, hero.score)).collect::<Vec<_>>() {
+        if let Some(mut past) = world.get_mut::<Past>(entity) {
+            past.0 = past.and(Score { experience: 0, ..score });
+        }
+        renew(world, entity, Score { experience: score.experience, ..Score::default() });
+    }
+}
+
+impl Past {
+    fn and(&self, score: Score) -> Score {
+        Score {
+            kills: self.0.kills.saturating_add(score.kills),
+            deaths: self.0.deaths.saturating_add(score.deaths),
+            shots: self.0.shots.saturating_add(score.shots),
+            hits: self.0.hits.saturating_add(score.hits),
+            experience: score.experience,
+        }
     }
 }
 
 impl Simulation {
+    /// A player's score over all the matches that it has been in.
+    pub fn career(&self, player: ActorId) -> Option<Score> {
+        let entity = self.world.resource::<Actors>().entity(player)?;
+        Some(self.world.get::<Past>(entity)?.and(self.world.get::<Hero>(entity)?.score))
+    }
+
+    /// For what a player brings with it.
+    pub fn set_experience(&mut self, player: ActorId, experience: u32) {
+        let entity = self.world.resource::<Actors>().entity(player);
+        if let Some(mut hero) = entity.and_then(|entity| self.world.get_mut::<Hero>(entity)) {
+            hero.score.experience = experience;
+        }
+    }
+
     /// A character that runs the commands that it is given, and respawns when it dies.
     pub fn add_player(&mut self) -> Result<ActorId, SpawnError> {
         crate::crowd::catch_up(&mut self.world);
@@ -136,7 +167,7 @@ impl Simulation {
         let feet = entrance(self.world.resource(), self.world.resource(), &mut random);
         let (kind, footing) = (self.arena.content.player, Footing { feet, place: None });
         let (id, mut entity) = spawn::character(&mut self.world, kind, footing, Yaw::default())?;
-        entity.insert(Player::default());
+        entity.insert((Player::default(), Past::default()));
         Ok(id)
     }
 

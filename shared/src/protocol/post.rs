@@ -54,9 +54,14 @@ pub struct Row {
     pub is_own: bool,
 }
 
+/// Whether it could steer a terminal, break a line, or turn round the text that follows it.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// One line that cannot pass for anything else, or `None` if nothing is left of it.
 pub fn tidy_chat(text: &str) -> Option<String> {
-    let plain = text.chars().map(|c| if c.is_control() || c.is_whitespace() { ' ' } else { c });
+    let plain = text.chars().map(|c| if is_unprintable(c) || c.is_whitespace() { ' ' } else { c });
     let line: String = plain.skip_while(|c| *c == ' ').take(MAX_CHAT_CHARS).collect();
     Some(line.trim_end().to_owned()).filter(|line| !line.is_empty())
 }

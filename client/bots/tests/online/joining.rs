@@ -1,9 +1,10 @@
 //! Over real sockets on loopback.
 
+use std::collections::BTreeSet;
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 use std::thread;
 
 use ravelin_client::Joiner;
@@ -17,17 +18,10 @@ use tempfile::tempdir;
 const ANY: &str = "127.0.0.1:0";
 
 fn host(data: &Path, bind: &str, level: &str) -> Running {
-    let setup = Setup { monsters: Some(300), max_players: 3, seed: 1, threads: 1 };
-    let (bind, admin) = (bind.parse().unwrap(), ANY.parse().ok());
-    ravelin_server::start(Settings {
-        name: "test".into(),
-        bind,
-        admin,
-        data: data.into(),
-        level: level.into(),
-        setup,
-    })
-    .unwrap()
+    let mut settings =
+        Settings::private(data, level, Setup { monsters: Some(300), seed: 1, threads: 1 });
+    (settings.bind, settings.policy.terms.max_players) = (bind.parse().unwrap(), 3);
+    ravelin_server::start(settings).unwrap()
 }
 
 fn bots(server: SocketAddr, flags: &[&str]) -> Output {
@@ -63,6 +57,29 @@ fn bots_join_play_and_report() {
     let summary: serde_json::Value = serde_json::from_slice(&std::fs::read(json).unwrap()).unwrap();
     assert_eq!((summary["joined"].as_u64(), summary["dropped"].as_u64()), (Some(3), Some(0)));
     assert!(summary["down_bytes_per_second_mean"].as_f64() > Some(0.0));
+}
+
+#[test]
+fn bots_follow_a_change_of_level() {
+    let data = tempdir().unwrap();
+    let server = host(data.path(), ANY, "flat");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ravelin-bots"));
+    command.arg(server.address.to_string()).args(["--count", "3", "--seconds", "60"]);
+    let (mut flock, remote) = (command.stderr(Stdio::piped()).spawn().unwrap(), server.remote());
+    let mut players = || loop {
+        let ids = remote
+            .with_game(|game| game.players().iter().map(|it| it.id).collect::<BTreeSet<_>>())
+            .unwrap();
+        if ids.len() == 3 || flock.try_wait().unwrap().is_some() {
+            return ids;
+        }
+    };
+    let before = players();
+
+    remote.command("level valley").unwrap();
+
+    assert_eq!((players(), before.len()), (before, 3));
+    flock.kill().and_then(|()| flock.wait()).unwrap();
 }
 
 #[test]
@@ -112,7 +129,7 @@ fn a_server_of_another_version_is_named_as_that() {
 
     assert!(
         complaint(bots(newer, &[]))
-            .contains("it speaks protocol version 99, and this program speaks 2. Install the same")
+            .contains("it speaks protocol version 99, and this program speaks 3. Install the same")
     );
 }
 

@@ -3,5 +3,6 @@
 mod joining;
 mod prediction;
 mod replication;
+mod roster;
 mod siege;
 mod table;

@@ -10,10 +10,11 @@ use ravelin_bots::pilot::Chart;
 use ravelin_client::Seat;
 pub use ravelin_client::{Input, Session};
 use ravelin_net::wire::{Hub, Impaired, Impairment};
-use ravelin_server::game::{Game, Setup};
+use ravelin_server::game::{Applicant, Game, Setup};
 use ravelin_server::level::open_arena;
 use ravelin_shared::content::Content;
 pub use ravelin_shared::ids::ActorId;
+use ravelin_shared::protocol::identity::PlayerId;
 use ravelin_shared::standing::Standing;
 pub use ravelin_shared::time::{TICK, Ticks};
 use ravelin_simulation::{Arena, Event, Placement};
@@ -59,7 +60,7 @@ impl Table {
         players: u64,
         link: Impairment,
     ) -> Table {
-        let (hub, setup) = (Hub::default(), Setup { monsters, max_players: 512, seed, threads: 1 });
+        let (hub, setup) = (Hub::default(), Setup { monsters, seed, threads: 1 });
         let plug = hub.plug();
         let (address, game) = (plug.address, Game::new(arena.clone(), &setup, Box::new(plug)));
         let mut table =
@@ -70,17 +71,25 @@ impl Table {
     }
 
     pub fn join(&mut self, link: Impairment) {
-        let (number, arena) = (self.sessions.len() as u64, self.game.simulation.arena().clone());
-        let token = self.game.admit(format!("player {number}")).unwrap();
+        let session = self.connect(self.applicant(self.sessions.len()), link);
+        self.sessions.push(session);
+    }
+
+    pub fn applicant(&self, number: usize) -> Applicant {
+        let level = self.game.simulation.arena().level.hash;
+        Applicant::guest(PlayerId(number as u128), format!("player {number}"), level)
+    }
+
+    pub fn connect(&mut self, applicant: Applicant, link: Impairment) -> Session {
+        let (seed, arena) = (applicant.id.0 as u64, self.game.simulation.arena().clone());
+        let (content, level) = (arena.content.clone(), arena.level.clone());
         let seat = Seat {
             address: self.address,
-            token,
-            content: arena.content.clone(),
-            level: arena.level.clone(),
+            token: self.game.admit(applicant).unwrap(),
+            content,
+            level,
         };
-        self.sessions.push(
-            Session::new(seat, Box::new(Impaired::new(self.hub.plug(), link, number))).unwrap(),
-        );
+        Session::new(seat, Box::new(Impaired::new(self.hub.plug(), link, seed))).unwrap()
     }
 
     /// Lets bots play until the match is settled, and tells `note` of each event on the way.

@@ -1,6 +1,7 @@
 //! Asks a server for a seat, over TLS.
 
 mod address;
+mod identity;
 mod known;
 mod tls;
 
@@ -10,11 +11,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use address::Address;
+pub use identity::{Identity, IdentityError};
 pub use known::KnownServers;
 use ravelin_shared::content::{Content, Hash};
 use ravelin_shared::level::{Level, LevelError};
 use ravelin_shared::protocol::join::{
-    Answer, Fingerprint, Preamble, Refusal, Request, Welcome, frame,
+    Answer, Fingerprint, MAX_PASSWORD_BYTES, Passes, Preamble, Refusal, Request, Welcome, frame,
 };
 use ravelin_shared::protocol::{self, VERSION};
 
@@ -79,6 +81,9 @@ impl From<io::Error> for Why {
 
 /// Seats that one joiner gets share their content and level.
 pub struct Joiner {
+    /// Without one, each seat is for a new player.
+    pub identity: Option<Identity>,
+    pub passes: Passes,
     content: Arc<Content>,
     content_hash: Hash,
     known: KnownServers,
@@ -87,7 +92,8 @@ pub struct Joiner {
 
 impl Joiner {
     pub fn new(content: Arc<Content>, known: KnownServers) -> Joiner {
-        Joiner { content_hash: content.files.hash(), content, known, level: None }
+        let (identity, passes, level) = Default::default();
+        Joiner { identity, passes, content_hash: content.files.hash(), content, known, level }
     }
 
     /// Blocks until the server has answered.
@@ -114,13 +120,24 @@ impl Joiner {
 
     fn ask(&mut self, address: &Address, name: &str) -> Result<(SocketAddr, Welcome), Why> {
         let name = protocol::join::check_name(name)?.to_owned();
+        let passes = self.passes.clone();
+        if passes.password.len().max(passes.load_test_key.len()) > MAX_PASSWORD_BYTES {
+            return Err(Refusal::WrongPassword.into());
+        }
         let socket = address.connect()?;
         let peer = socket.peer_addr()?;
         let (mut stream, key) = tls::shake_hands(socket)?;
         self.known.check(address, key)?;
 
         let level = self.level.as_ref().map(|level| level.hash);
-        stream.write_all(&frame(&Request { name, content: self.content_hash, level }))?;
+        let secret = self.identity.unwrap_or_else(Identity::random).secret_for(key);
+        stream.write_all(&frame(&Request {
+            name,
+            secret,
+            passes,
+            content: self.content_hash,
+            level,
+        }))?;
         stream.flush()?;
         let answer = read_answer(&mut stream)?;
         self.known.remember(address, key)?;

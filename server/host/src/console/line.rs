@@ -1,15 +1,78 @@
 //! The grammar of a console line.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Args, CommandFactory, Parser, value_parser};
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 use glam::Vec3;
 use ravelin_shared::time::Ticks;
 use ravelin_shared::typed::{closest, number};
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Debug, Parser)]
 #[command(multicall = true, disable_help_subcommand = true, disable_help_flag = true)]
 #[command(mut_subcommands(|line| line.mut_args(|arg| arg.allow_negative_numbers(true))))]
 pub enum Line {
+    #[command(flatten)]
+    World(World),
+    #[command(flatten)]
+    Hosting(Hosting),
+    Wait {
+        #[arg(value_parser = seconds)]
+        seconds: Ticks,
+    },
+    Say {
+        #[arg(required = true, allow_hyphen_values = true, value_name = "TEXT")]
+        words: Vec<String>,
+    },
+    Status,
+    Help,
+    Quit,
+}
+
+/// These need a running server.
+#[derive(Debug, Subcommand)]
+pub enum Hosting {
+    #[command(flatten)]
+    Moderation(Moderation),
+    Level {
+        #[arg(value_name = "ID|FILE")]
+        level: Option<String>,
+    },
+    Reload,
+    Backup {
+        folder: PathBuf,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Moderation {
+    Players,
+    Profile { who: String },
+    Kick { who: String, reason: Vec<String> },
+    Ban(Sentence),
+    Unban { who: String },
+    Mute(Sentence),
+    Unmute { who: String },
+    Bans,
+}
+
+#[derive(Debug, Args)]
+pub struct Sentence {
+    #[arg(value_name = "WHO|ADDRESS")]
+    pub who: String,
+    #[arg(long = "for", value_name = "TIME", value_parser = span)]
+    pub length: Option<Duration>,
+    /// Their address too.
+    #[arg(long)]
+    pub address: bool,
+    pub reason: Vec<String>,
+}
+
+/// These act on the simulation alone.
+#[derive(Debug, Subcommand)]
+pub enum World {
     Spawn(Spawn),
     Drop {
         gun: String,
@@ -54,13 +117,6 @@ pub enum Line {
         #[arg(value_names = ["X", "Y", "Z", "X", "Y", "Z"])]
         ends: Vec<f32>,
     },
-    Wait {
-        #[arg(value_parser = seconds)]
-        seconds: Ticks,
-    },
-    Status,
-    Help,
-    Quit,
 }
 
 #[derive(Debug, Args)]
@@ -108,11 +164,54 @@ fn seconds(word: &str) -> Result<Ticks, String> {
     word.parse::<f32>().map_err(|_| "it must be a number of seconds".to_owned())?.try_into()
 }
 
+fn span(word: &str) -> Result<Duration, &'static str> {
+    let span = humantime::parse_duration(word).ok().filter(|span| !span.is_zero());
+    span.ok_or("it must be a time such as 30m, 12h or 7d")
+}
+
+/// Up to any comment. A word that starts with a double quote runs to the next one that ends a word.
+fn words(mut text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    loop {
+        text = text.trim_start();
+        if text.is_empty() || text.starts_with('#') {
+            return words;
+        }
+        let quoted = text.strip_prefix('"').and_then(|inner| {
+            let mut ends = inner.match_indices('"').map(|(at, _)| (&inner[..at], &inner[at + 1..]));
+            ends.find(|(_, rest)| rest.chars().next().is_none_or(char::is_whitespace))
+        });
+        let (word, rest) = quoted.or(text.split_once(char::is_whitespace)).unwrap_or((text, ""));
+        words.push(word);
+        text = rest;
+    }
+}
+
+impl World {
+    pub fn only_looks(&self) -> bool {
+        matches!(self, World::Inspect { .. } | World::Path { .. })
+    }
+}
+
 impl Line {
+    /// Whether it changes nothing, and so is not worth a line in the log.
+    pub fn only_looks(&self) -> bool {
+        match self {
+            Line::World(line) => line.only_looks(),
+            Line::Hosting(Hosting::Moderation(line)) => {
+                matches!(line, Moderation::Players | Moderation::Profile { .. } | Moderation::Bans)
+            }
+            line => matches!(
+                line,
+                Line::Status | Line::Help | Line::Hosting(Hosting::Level { level: None })
+            ),
+        }
+    }
+
     /// `None` for a line with nothing but space and comment.
     pub fn read(text: &str) -> Result<Option<Line>, String> {
-        let words: Vec<&str> =
-            text.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
+        let text: String = text.nfc().collect();
+        let words = words(&text);
         let Some(verb) = words.first() else { return Ok(None) };
         let grammar = Line::command();
         let Some(command) = grammar.find_subcommand(verb) else {
@@ -133,6 +232,7 @@ fn usage(command: &clap::Command) -> String {
     let words = command.get_arguments().map(|arg| {
         let value = arg.get_value_names().unwrap_or_default().join(" ");
         match (arg.get_long(), arg.is_required_set()) {
+            (Some(flag), _) if !arg.get_action().takes_values() => format!(" [--{flag}]"),
             (Some(flag), _) => format!(" [--{flag} {value}]"),
             (None, true) => format!(" {value}"),
             (None, false) => format!(" [{value}]"),

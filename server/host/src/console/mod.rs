@@ -1,17 +1,22 @@
-//! Console commands, and `simulate`, which runs a script of them with no network.
+//! The console: its grammar, its events, and the commands that act on the simulation.
 
 mod line;
 mod mind;
+mod names;
 mod output;
+mod script;
 
 use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::Vec3;
-use line::{Line, Many, Spawn};
+pub(crate) use line::{Hosting, Line, Moderation, Sentence, World};
+use line::{Many, Spawn};
 use mind::Mind;
-use output::{Actor, Record};
+pub(crate) use names::Names;
+use output::Actor;
+pub(crate) use output::Record;
 use ravelin_shared::angle::Yaw;
 use ravelin_shared::ids::{ActorId, ItemId};
 use ravelin_shared::kit::Firearm;
@@ -19,52 +24,49 @@ use ravelin_shared::navigation::Search;
 use ravelin_shared::time::TICKS_PER_SECOND;
 use ravelin_shared::typed::closest;
 use ravelin_simulation::{Event, Placement, Simulation};
-use unicode_normalization::UnicodeNormalization;
+pub use script::run_script;
 
-/// Runs a script and writes its events. It runs nothing unless every line can be read.
-///
-/// The simulation must keep its corpses, so that every event's actors can be named.
-pub fn run_script(simulation: Simulation, file: &str, script: &str, out: impl Write) -> Result<()> {
-    let (mut lines, mut faults) = (Vec::new(), Vec::new());
-    let script: String = script.replace("\r\n", "\n").nfc().collect();
-    for (number, text) in (1..).zip(script.split(['\n', '\r'])) {
-        match Line::read(text) {
-            Ok(line) => lines.extend(line.map(|line| (number, line))),
-            Err(why) => faults.push(format!("{file}:{number}: {why}")),
-        }
-    }
-    ensure!(faults.is_empty(), faults.join("\n"));
-
-    let mut console = Console { simulation, names: HashMap::new(), named: HashMap::new(), out };
-    for (number, line) in lines.into_iter().take_while(|(_, line)| !matches!(line, Line::Quit)) {
-        let outcome = console.run(line);
-        console.out.flush()?;
-        outcome.with_context(|| format!("{file}:{number}"))?;
-    }
-    Ok(())
+pub(crate) fn seconds_of(simulation: &Simulation) -> f64 {
+    f64::from(simulation.now().0) / f64::from(TICKS_PER_SECOND)
 }
 
-struct Console<W> {
-    simulation: Simulation,
-    names: HashMap<ActorId, String>,
-    named: HashMap<String, ActorId>,
+pub(crate) struct Console<'a, W> {
+    simulation: &'a mut Simulation,
+    names: &'a mut Names,
+    /// Their names come before any other.
+    players: HashMap<ActorId, String>,
     out: W,
+    /// The deaths and results that it has printed, which a server counts.
+    of_note: Vec<Event>,
 }
 
-impl<W: Write> Console<W> {
-    fn run(&mut self, line: Line) -> Result<()> {
+impl<'a, W: Write> Console<'a, W> {
+    pub fn new(
+        simulation: &'a mut Simulation,
+        names: &'a mut Names,
+        players: HashMap<ActorId, String>,
+        out: W,
+    ) -> Console<'a, W> {
+        Console { simulation, names, players, out, of_note: Vec::new() }
+    }
+
+    pub fn finish(self) -> (W, Vec<Event>) {
+        (self.out, self.of_note)
+    }
+
+    pub fn run(&mut self, line: World) -> Result<()> {
         match line {
-            Line::Spawn(spawn) => self.spawn(spawn)?,
-            Line::Drop { gun, at, many } => self.drop_guns(&gun, at.into(), many)?,
-            Line::Give { who, item } => {
+            World::Spawn(spawn) => self.spawn(spawn)?,
+            World::Drop { gun, at, many } => self.drop_guns(&gun, at.into(), many)?,
+            World::Give { who, item } => {
                 let who = self.find_character(&who)?;
                 self.simulation.give(who, self.item(&item)?)
             }
-            Line::Select { who, item } => {
+            World::Select { who, item } => {
                 let who = self.find_character(&who)?;
                 self.simulation.select(who, self.item(&item)?)
             }
-            Line::Use { who, ability } => {
+            World::Use { who, ability } => {
                 let content = &self.simulation.arena().content;
                 let hint =
                     || closest(&ability, content.abilities.iter().map(|it| it.name.as_str()));
@@ -74,43 +76,25 @@ impl<W: Write> Console<W> {
                 let who = self.find_character(&who)?;
                 self.simulation.use_ability(who, ability)
             }
-            Line::Match { .. } => {
+            World::Match { .. } => {
                 let hint = "Give --level valley, or another that has one.";
                 self.simulation.start_match().map_err(|error| anyhow!("{error}. {hint}"))?
             }
-            Line::Damage { who, amount, from } => {
+            World::Damage { who, amount, from } => {
                 let (victim, from) = (
                     self.find_character(&who)?,
                     from.map(|from| self.find_character(&from)).transpose()?,
                 );
                 self.simulation.damage(victim, amount, from);
             }
-            Line::Teleport { who, to } => {
+            World::Teleport { who, to } => {
                 let who = self.find_character(&who)?;
                 self.simulation.teleport(who, to.into())?
             }
-            Line::Inspect { who } => self.inspect(who.as_deref())?,
-            Line::Path { ends } => {
+            World::Inspect { who } => self.inspect(who.as_deref())?,
+            World::Path { ends } => {
                 self.path(Vec3::from_slice(&ends), Vec3::from_slice(&ends[3..]))?
             }
-            Line::Wait { seconds } => {
-                for _ in 0..seconds.0 {
-                    self.simulation.tick();
-                    self.print_events()?;
-                }
-            }
-            Line::Status => {
-                let (monsters, level) =
-                    (self.simulation.monster_count(), self.simulation.arena().level.clone());
-                self.print(&Record::Status {
-                    level: &level.name,
-                    tick: self.simulation.now().0,
-                    monsters,
-                    standing: self.simulation.standing(),
-                })?;
-            }
-            Line::Help => self.print(&Record::Help { commands: Line::usages() })?,
-            Line::Quit => {}
         }
         self.print_events()
     }
@@ -134,13 +118,8 @@ impl<W: Write> Console<W> {
             };
             let Some(name) = &name else { continue };
             let name = if many.count == 1 { name.clone() } else { format!("{name}#{nth}") };
-            let rival =
-                self.named.insert(name.clone(), id).and_then(|old| self.simulation.name_of(old));
-            let is_its_own =
-                |(id, it): (ActorId, String)| it == name && !self.names.contains_key(&id);
-            let is_in_level = many.count == 1 && self.simulation.names().any(is_its_own);
-            ensure!(rival.is_none() && !is_in_level, "the name {name:?} is taken.");
-            self.names.insert(id, name);
+            ensure!(!self.players.values().any(|it| *it == name), "the name {name:?} is taken.");
+            self.names.give(id, name, many.count == 1, self.simulation)?;
         }
         Ok(())
     }
@@ -160,28 +139,13 @@ impl<W: Write> Console<W> {
     }
 
     fn name(&self, id: ActorId) -> Option<String> {
-        self.names.get(&id).cloned().or_else(|| self.simulation.name_of(id))
+        self.players.get(&id).cloned().or_else(|| self.names.of(id, self.simulation))
     }
 
     fn find(&mut self, who: &str) -> Result<ActorId> {
-        let is_there = |id: &&ActorId| self.simulation.name_of(**id).is_some();
-        if let Some(id) = self.named.get(who).filter(is_there) {
-            return Ok(*id);
-        }
-        // The rest get their names when one of them is first asked for.
-        let unnamed = self.simulation.names().filter(|(id, _)| !self.names.contains_key(id));
-        for (id, name) in unnamed {
-            let known = self.named.entry(name).or_insert(id);
-            *known = if self.simulation.name_of(*known).is_some() { *known } else { id };
-        }
-        match self.named.get(who) {
-            Some(id) if is_there(&id) => Ok(*id),
-            Some(_) => bail!("{who:?} is gone."),
-            None => {
-                let mut names: Vec<&str> = self.named.keys().map(String::as_str).collect();
-                names.sort_unstable();
-                bail!("nobody is named {who:?}.{}", closest(who, names))
-            }
+        match self.players.iter().find(|(_, name)| *name == who) {
+            Some((id, _)) => Ok(*id),
+            None => self.names.find(who, self.players.values(), self.simulation),
         }
     }
 
@@ -233,6 +197,8 @@ impl<W: Write> Console<W> {
     fn print_events(&mut self) -> Result<()> {
         let content = self.simulation.arena().content.clone();
         for event in self.simulation.take_events() {
+            self.of_note
+                .extend(matches!(event, Event::Death { .. } | Event::Match(_)).then_some(event));
             let name = |id: ActorId| self.name(id).unwrap_or_default();
             let record = match event {
                 Event::Damage { target, source, amount } => {
@@ -276,7 +242,6 @@ impl<W: Write> Console<W> {
     }
 
     fn print(&mut self, record: &Record) -> Result<()> {
-        let seconds = f64::from(self.simulation.now().0) / f64::from(TICKS_PER_SECOND);
-        Ok(writeln!(self.out, "{}", record.to_json(seconds))?)
+        Ok(writeln!(self.out, "{}", record.to_json(seconds_of(self.simulation)))?)
     }
 }

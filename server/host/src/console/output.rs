@@ -8,8 +8,12 @@ use ravelin_shared::ids::ItemId;
 use ravelin_shared::standing::Standing;
 use ravelin_simulation::{Hindrance, ItemReport, Mood, Refusal, Report};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::mind::Mind;
+use crate::game::Player;
+use crate::status::Status;
+use crate::store::{Penalty, Profile, Sanction, Subject};
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -68,6 +72,24 @@ pub enum Record<'a> {
     Help {
         commands: Vec<String>,
     },
+    Say {
+        text: String,
+    },
+    /// The rest come only from a running server.
+    #[serde(rename = "status")]
+    Server(Box<Status>),
+    Player(Player),
+    Profile(Profile),
+    Sanction {
+        penalty: Penalty,
+        subject: Subject,
+        name: String,
+        reason: String,
+        ends: String,
+    },
+    Done {
+        text: String,
+    },
 }
 
 impl Record<'_> {
@@ -89,6 +111,31 @@ impl Record<'_> {
             Hindrance::CoolingDown => format!("{ability} is on cooldown"),
         };
         Record::Refused { name, reason }
+    }
+
+    pub fn sanction(sanction: &Sanction) -> Record<'static> {
+        let Sanction { penalty, subject, name, reason, ends, .. } = sanction.clone();
+        Record::Sanction { penalty, subject, name, reason, ends: ends.to_string() }
+    }
+
+    /// A record's JSON as lines of chat: its text, or else its plain fields with the name first.
+    pub fn in_words(json: &str) -> Vec<String> {
+        let mut fields: Map<String, Value> = serde_json::from_str(json).unwrap_or_default();
+        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
+        if let Some(Value::Array(commands)) = fields.get("commands") {
+            let verbs = commands.iter().filter_map(|usage| usage.as_str()?.split(' ').next());
+            return vec![verbs.collect::<Vec<_>>().join(", ")];
+        }
+        if let Some(text) = fields.get("text") {
+            return vec![plain(text)];
+        }
+        fields.remove("t");
+        let heads: Vec<_> =
+            ["event", "name"].iter().filter_map(|key| fields.remove(*key)).collect();
+        let rest = fields.iter().filter(|(_, value)| !value.is_object() && !value.is_null());
+        let words =
+            heads.iter().map(plain).chain(rest.map(|(key, it)| format!("{key}={}", plain(it))));
+        words.collect::<Vec<_>>().chunks(8).map(|words| words.join(" ")).collect()
     }
 
     pub fn to_json(&self, t: f64) -> String {

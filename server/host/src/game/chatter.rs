@@ -2,81 +2,92 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use ravelin_net::PeerId;
 use ravelin_shared::protocol;
+use ravelin_shared::protocol::identity::PlayerId;
 use ravelin_shared::protocol::post::{MAX_LETTER_BYTES, Notice, Petition, Row, tidy_chat};
-use ravelin_shared::time::TICK_SECONDS;
 use ravelin_simulation::Simulation;
 
-use super::Client;
+use super::{Client, Game};
+use crate::allowance::Rate;
 
 const MAX_ROWS: usize = 12;
+const SPEECH: Rate = Rate { burst: 5, period: Duration::from_millis(1430) };
+const SCORES: Rate = Rate { burst: 3, period: Duration::from_millis(500) };
+/// For all speakers together, since each line goes to every player.
+const BROADCASTS: Rate = Rate { burst: 20, period: Duration::from_millis(100) };
+const MAX_ORDERS: usize = 16;
 
-/// How many of something may be done at once, and how many more each second.
-#[derive(Clone, Copy)]
-pub struct Allowance {
-    left: f32,
-    most: f32,
-    rate: f32,
-}
-
-impl Allowance {
-    pub const SPEECH: Allowance = Allowance { left: 5.0, most: 5.0, rate: 0.7 };
-    pub const SCORES: Allowance = Allowance { left: 3.0, most: 3.0, rate: 2.0 };
-    /// For all speakers together, since each line goes to every player.
-    pub const BROADCASTS: Allowance = Allowance { left: 20.0, most: 20.0, rate: 10.0 };
-
-    pub fn refill(&mut self) {
-        self.left = (self.left + self.rate * TICK_SECONDS).min(self.most);
-    }
-
-    fn spend(&mut self) -> bool {
-        let may = self.left >= 1.0;
-        self.left -= f32::from(may);
-        may
+impl Client {
+    pub(super) fn tell(&mut self, text: &str) {
+        tidy_chat(text).inspect(|text| {
+            _ = self.mailbox.post(&Notice::Chat { name: None, text: text.clone() })
+        });
     }
 }
 
-fn tell_all(clients: &mut BTreeMap<PeerId, Client>, notice: &Notice) {
-    clients.values_mut().for_each(|client| _ = client.mailbox.post(notice));
-}
+impl Game {
+    /// In the server's own voice, to one player or to all.
+    pub fn tell(&mut self, player: Option<PlayerId>, text: &str) {
+        let clients = self.clients.values_mut();
+        clients
+            .filter(|it| player.is_none_or(|id| id == it.member.who.id))
+            .for_each(|it| it.tell(text));
+    }
 
-pub fn hear(
-    (peer, petition): (PeerId, Petition),
-    clients: &mut BTreeMap<PeerId, Client>,
-    broadcasts: &mut Allowance,
-    simulation: &Simulation,
-) {
-    let Some(client) = clients.get_mut(&peer) else { return };
-    let name = client.name.clone();
-    let notice = match petition {
-        Petition::Scores if client.requests.spend() => {
-            let scores = scores(peer, clients, simulation);
-            return clients.get_mut(&peer).into_iter().for_each(|it| _ = it.mailbox.post(&scores));
+    /// What players have typed after a slash. Nothing has checked that they are admins.
+    pub fn take_orders(&mut self) -> Vec<(PlayerId, String)> {
+        std::mem::take(&mut self.orders)
+    }
+
+    pub(super) fn hear_petition(&mut self, peer: PeerId, petition: Petition) {
+        let Some(client) = self.clients.get_mut(&peer) else { return };
+        let name = client.member.who.name.clone();
+        let notice = match petition {
+            Petition::Scores if client.requests.spend(SCORES, self.now) => {
+                let scores = scores(peer, &self.clients, &self.simulation);
+                return self
+                    .clients
+                    .get_mut(&peer)
+                    .into_iter()
+                    .for_each(|it| _ = it.mailbox.post(&scores));
+            }
+            Petition::Chat(text) => {
+                client.last_active = self.now;
+                tidy_chat(&text).map(|text| Notice::Chat { name: Some(name), text })
+            }
+            Petition::Ping(at) if at.length() < 8192.0 => Some(Notice::Ping { name, at }),
+            Petition::Scores | Petition::Ping(_) => None,
+        };
+        let Some(notice) = notice else { return };
+        let may_speak = client.speech.spend(SPEECH, self.now);
+        match &notice {
+            Notice::Chat { text, .. } if text.starts_with('/') => {
+                if may_speak && self.orders.len() < MAX_ORDERS {
+                    return self.orders.push((client.member.who.id, text[1..].into()));
+                }
+            }
+            _ if client.member.who.is_muted => {
+                return client.tell("That was not sent: you are muted.");
+            }
+            _ if may_speak && self.broadcasts.spend(BROADCASTS, self.now) => {
+                if let Notice::Chat { name: Some(name), text } = &notice {
+                    tracing::info!("{name:?} says {text:?}");
+                }
+                return self.clients.values_mut().for_each(|it| _ = it.mailbox.post(&notice));
+            }
+            _ => {}
         }
-        Petition::Chat(text) => {
-            tidy_chat(&text).map(|text| Notice::Chat { name: Some(name), text })
-        }
-        Petition::Ping(at) if at.length() < 8192.0 => Some(Notice::Ping { name, at }),
-        Petition::Scores | Petition::Ping(_) => None,
-    };
-    let Some(notice) = notice else { return };
-    if !(client.speech.spend() && broadcasts.spend()) {
-        let text = "That was not sent: too much is being said at once.".into();
-        client.mailbox.post(&Notice::Chat { name: None, text });
-        return;
+        client.tell("That was not sent: too much is being said at once.");
     }
-    if let Notice::Chat { name: Some(name), text } = &notice {
-        tracing::info!("{name:?} says {text:?}");
-    }
-    tell_all(clients, &notice);
 }
 
 fn scores(asker: PeerId, clients: &BTreeMap<PeerId, Client>, simulation: &Simulation) -> Notice {
-    let scores = clients
-        .iter()
-        .filter_map(|(peer, it)| Some((*peer, &it.name, simulation.score(it.actor)?)));
+    let scores = clients.iter().filter_map(|(peer, it)| {
+        Some((*peer, &it.member.who.name, simulation.score(it.member.actor)?))
+    });
     let mut ranked: Vec<_> = scores.collect();
     ranked.sort_by_key(|(.., score)| (Reverse(score.kills), score.deaths));
     let shown = ranked

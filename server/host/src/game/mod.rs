@@ -4,9 +4,11 @@
 
 mod archive;
 mod atlas;
+mod browser;
 mod chatter;
 mod interest;
 mod queue;
+mod roster;
 mod view;
 mod vista;
 
@@ -14,36 +16,54 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chatter::Allowance;
+use browser::Browsers;
 use queue::Queue;
 use ravelin_net::wire::Wire;
 use ravelin_net::{Event as NetEvent, PeerId, Server};
+use ravelin_shared::command::Command;
 use ravelin_shared::content::{Character, Side};
-use ravelin_shared::ids::ActorId;
 use ravelin_shared::protocol::Channel;
 use ravelin_shared::protocol::audit::Truth;
 use ravelin_shared::protocol::commands::Commands;
-use ravelin_shared::protocol::join::Refusal;
+use ravelin_shared::protocol::farewell::Farewell;
+use ravelin_shared::protocol::identity::PlayerId;
 use ravelin_shared::protocol::post::Mailbox;
 use ravelin_shared::protocol::snapshot::{Own, SNAPSHOT_INTERVAL};
-use ravelin_simulation::{Arena, Event, Options, Simulation, in_batches};
+use ravelin_simulation::{Arena, Event, Laps, Options, Simulation, in_batches};
+pub use roster::{Applicant, Player};
+use roster::{Member, Roster};
 use view::View;
 use vista::Vista;
 
+use crate::allowance::Allowance;
 pub use crate::status::Census;
 
 #[derive(Clone, Debug)]
 pub struct Setup {
     /// In place of the level's own number. Players are then spread over the level too.
     pub monsters: Option<u32>,
-    pub max_players: u32,
     pub seed: u64,
     pub threads: usize,
 }
 
+/// What the server says of itself, and how many it seats. They may change during a match.
+#[derive(Clone, Debug)]
+pub struct Terms {
+    pub name: String,
+    pub max_players: u32,
+    pub max_per_address: u32,
+    /// It has a password or a list of players.
+    pub is_private: bool,
+}
+
+impl Default for Terms {
+    fn default() -> Terms {
+        Terms { name: "Ravelin".into(), max_players: 512, max_per_address: 16, is_private: false }
+    }
+}
+
 struct Client {
-    name: String,
-    actor: ActorId,
+    member: Member,
     /// Which of the ticks in a snapshot interval is this client's.
     turn: usize,
     queue: Queue,
@@ -51,85 +71,156 @@ struct Client {
     mailbox: Mailbox,
     speech: Allowance,
     requests: Allowance,
+    last_heard: Duration,
+    /// When it last moved, turned, pressed or said anything.
+    last_active: Duration,
+    last_command: Command,
+}
+
+impl Client {
+    fn new(member: Member, turn: usize, now: Duration) -> Client {
+        let (queue, view, mailbox, speech, requests, last_command) = Default::default();
+        let (last_heard, last_active) = (now, now);
+        Client {
+            member,
+            turn,
+            queue,
+            view,
+            mailbox,
+            speech,
+            requests,
+            last_heard,
+            last_active,
+            last_command,
+        }
+    }
 }
 
 pub struct Game {
     pub simulation: Simulation,
+    pub terms: Terms,
+    setup: Setup,
     net: Server,
-    /// The names of those who have a seat and have yet to connect.
-    expected: BTreeMap<PeerId, String>,
+    now: Duration,
     clients: BTreeMap<PeerId, Client>,
+    roster: Roster,
     vista: Vista,
     census: Census,
     broadcasts: Allowance,
+    orders: Vec<(PlayerId, String)>,
+    browsers: Browsers,
+    laps: Laps,
+}
+
+fn start_simulation(arena: Arc<Arena>, setup: &Setup) -> Simulation {
+    let has_match = setup.monsters.is_none() && arena.match_plan().is_some();
+    let usual =
+        if has_match { 0 } else { arena.count_at(arena.level.plan.monsters_per_hectare).max(1) };
+    let options = Options {
+        seed: setup.seed,
+        threads: setup.threads,
+        horde: setup.monsters.unwrap_or(usual),
+        spreads_players: setup.monsters.is_some(),
+        is_furnished: !has_match,
+        waits_for_players: true,
+        keeps_corpses: false,
+    };
+    let mut simulation = Simulation::new(arena, options);
+    if has_match {
+        simulation.start_match().expect("it has a plan");
+    }
+    simulation
 }
 
 impl Game {
     pub fn new(arena: Arc<Arena>, setup: &Setup, wire: Box<dyn Wire>) -> Game {
-        let has_match = setup.monsters.is_none() && arena.match_plan().is_some();
-        let usual = if has_match {
-            0
-        } else {
-            arena.count_at(arena.level.plan.monsters_per_hectare).max(1)
-        };
-        let options = Options {
-            seed: setup.seed,
-            threads: setup.threads,
-            horde: setup.monsters.unwrap_or(usual),
-            spreads_players: setup.monsters.is_some(),
-            is_furnished: !has_match,
-            waits_for_players: true,
-            keeps_corpses: false,
-        };
-        let census = Census {
-            level: arena.level.name.clone(),
-            max_players: setup.max_players,
-            ..Census::default()
-        };
-        let (vista, mut simulation) = (Vista::new(&arena), Simulation::new(arena, options));
-        if has_match {
-            simulation.start_match().expect("it has a plan");
-        }
-        let (expected, clients) = Default::default();
+        let (terms, now, clients, roster, broadcasts, orders, laps) = Default::default();
         Game {
-            simulation,
+            census: Census { level: arena.level.name.clone(), ..Census::default() },
+            vista: Vista::new(&arena),
+            simulation: start_simulation(arena, setup),
+            setup: setup.clone(),
             net: Server::new(wire),
-            expected,
+            browsers: Browsers::new(),
+            terms,
+            now,
             clients,
-            vista,
-            census,
-            broadcasts: Allowance::BROADCASTS,
+            roster,
+            broadcasts,
+            orders,
+            laps,
         }
     }
 
-    /// Holds a seat, and returns the connect token for it.
-    pub fn admit(&mut self, name: String) -> Result<Vec<u8>, Refusal> {
-        if self.expected.len() + self.clients.len() >= self.census.max_players as usize {
-            return Err(Refusal::Full(self.census.max_players));
-        }
-        let (peer, token) = self.net.invite();
-        self.expected.insert(peer, name);
-        Ok(token)
+    pub fn report_steps_to(&mut self, laps: Laps) {
+        self.simulation.report_steps_to(laps.clone());
+        self.laps = laps;
+    }
+
+    /// The players are told to join again.
+    pub fn change_level(&mut self, arena: Arc<Arena>) {
+        self.dismiss_all(&Farewell::NextLevel);
+        self.setup.seed = self.setup.seed.wrapping_add(1);
+        (self.census.level, self.vista) = (arena.level.name.clone(), Vista::new(&arena));
+        self.simulation = start_simulation(arena, &self.setup);
+        self.simulation.report_steps_to(self.laps.clone());
     }
 
     /// `now` counts from any fixed start. Returns what happened in the simulation.
     pub fn tick(&mut self, now: Duration) -> Vec<Event> {
-        let mut news = Vec::new();
-        self.net.receive(now, |event| news.push(event));
-        news.into_iter().for_each(|event| self.hear(event));
-        for client in self.clients.values_mut() {
-            client.queue.release(|command| self.simulation.command(client.actor, command));
+        self.listen(now);
+        for Client { queue, member, last_active, last_command, .. } in self.clients.values_mut() {
+            queue.release(|command| {
+                if command != last_command.idle() {
+                    *last_active = now;
+                }
+                *last_command = command;
+                self.simulation.command(member.actor, command);
+            });
         }
+        self.idle_the_absent();
+        self.laps.end("receive");
         self.simulation.tick();
         self.census.tick += 1;
         self.send_snapshots();
-        self.send_post(now);
+        self.laps.end("snapshots");
+        for (peer, client) in &mut self.clients {
+            client.mailbox.collect(now).into_iter().for_each(|it| self.net.send(*peer, it));
+        }
         self.net.flush();
+        self.laps.end("send");
 
         let events = self.simulation.take_events();
-        for event in &events {
+        self.take_note(&events);
+        events
+    }
+
+    /// In place of a tick on an empty server: it answers browsers, and the world stands still.
+    pub fn doze(&mut self, now: Duration) {
+        self.listen(now);
+    }
+
+    fn listen(&mut self, now: Duration) {
+        let mut news = Vec::new();
+        self.now = now;
+        self.net.receive(now, |event| news.push(event));
+        for event in news {
+            match event {
+                NetEvent::Connected(peer) => self.seat(peer),
+                NetEvent::Message(peer, message) => drop(self.read(peer, &message)),
+                NetEvent::Gone(peer) => self.lose(peer),
+                NetEvent::Query(route, query) => drop(self.answer_browser(route, &query)),
+            }
+        }
+        self.see_off();
+    }
+
+    /// Whoever takes the simulation's events between ticks must show them here.
+    pub fn take_note(&mut self, events: &[Event]) {
+        for event in events {
             if let Event::Match(outcome) = event {
                 tracing::info!("The match is {}", format!("{outcome:?}").to_lowercase());
+                self.credit(*outcome);
             }
             if let Event::Death { target, .. } = event {
                 let content = &self.simulation.arena().content;
@@ -138,26 +229,12 @@ impl Game {
                 self.census.player_deaths += u64::from(dead.kind == content.player);
             }
         }
-        events
-    }
-
-    fn hear(&mut self, event: NetEvent) {
-        match event {
-            NetEvent::Connected(peer) => self.seat(peer),
-            NetEvent::Message(peer, message) => drop(self.read(peer, &message)),
-            NetEvent::Gone(peer) => {
-                self.expected.remove(&peer);
-                if let Some(client) = self.clients.remove(&peer) {
-                    self.simulation.remove(client.actor);
-                    tracing::info!("{:?} left", client.name);
-                }
-            }
-        }
     }
 
     /// What cannot be read is ignored.
     fn read(&mut self, peer: PeerId, message: &[u8]) -> Option<()> {
         let client = self.clients.get_mut(&peer)?;
+        client.last_heard = self.now;
         match Channel::split(message).ok()? {
             (Channel::Play, message) => {
                 let Commands { receipt, first, commands } = Commands::decode(message).ok()?;
@@ -165,56 +242,12 @@ impl Game {
                 client.queue.accept(first, commands);
             }
             (Channel::Post, message) => {
-                for petition in client.mailbox.open(message).ok()? {
-                    chatter::hear(
-                        (peer, petition),
-                        &mut self.clients,
-                        &mut self.broadcasts,
-                        &self.simulation,
-                    );
-                }
+                let petitions = client.mailbox.open(message).ok()?;
+                petitions.into_iter().for_each(|petition| self.hear_petition(peer, petition));
             }
+            (Channel::Farewell, _) => {}
         }
         Some(())
-    }
-
-    fn send_post(&mut self, now: Duration) {
-        self.broadcasts.refill();
-        for (peer, client) in &mut self.clients {
-            client.speech.refill();
-            client.requests.refill();
-            client
-                .mailbox
-                .collect(now)
-                .into_iter()
-                .for_each(|message| self.net.send(*peer, message));
-        }
-    }
-
-    fn seat(&mut self, peer: PeerId) {
-        let Some(name) = self.expected.remove(&peer) else { return };
-        let actor = match self.simulation.add_player() {
-            Ok(actor) => actor,
-            Err(error) => return tracing::warn!("{name:?} cannot play: {error}"),
-        };
-        tracing::info!("{name:?} joined");
-        let load =
-            |turn: &usize| self.clients.values().filter(|client| client.turn == *turn).count();
-        let turn = (0..SNAPSHOT_INTERVAL.0 as usize).min_by_key(load).unwrap_or_default();
-        let (queue, view, mailbox) = Default::default();
-        self.clients.insert(
-            peer,
-            Client {
-                name,
-                actor,
-                turn,
-                queue,
-                view,
-                mailbox,
-                speech: Allowance::SPEECH,
-                requests: Allowance::SCORES,
-            },
-        );
     }
 
     fn send_snapshots(&mut self) {
@@ -228,7 +261,9 @@ impl Game {
             .iter_mut()
             .filter(|(_, client)| now.is_turn_of(client.turn, SNAPSHOT_INTERVAL));
         let mut due: Vec<(PeerId, Own, &mut Client)> = due
-            .filter_map(|(peer, client)| Some((*peer, self.simulation.own(client.actor)?, client)))
+            .filter_map(|(peer, client)| {
+                Some((*peer, self.simulation.own(client.member.actor)?, client))
+            })
             .collect();
         if due.is_empty() {
             return;
@@ -252,6 +287,11 @@ impl Game {
 
     pub fn census(&mut self) -> Census {
         Census {
+            name: self.terms.name.clone(),
+            max_players: self.terms.max_players,
+            sent_bytes: self.net.traffic().down,
+            received_bytes: self.net.traffic().up,
+            dropped_datagrams: self.net.dropped(),
             players: self.clients.len(),
             monsters: self.simulation.monster_count(),
             ..self.census.clone()
@@ -264,7 +304,9 @@ impl Game {
     }
 
     /// Tells the players that the server has stopped.
-    pub fn stop(mut self) {
+    pub fn stop(&mut self) {
+        self.dismiss_all(&Farewell::Shutdown);
+        self.see_off();
         self.net.stop();
     }
 }

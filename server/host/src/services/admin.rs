@@ -1,26 +1,59 @@
 //! The admin port: plain HTTP, read only.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use axum::extract::State;
 use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
 use ravelin_shared::protocol;
 use tokio::net::TcpListener;
-use tokio::sync::mpsc::Sender;
+use tokio::time::timeout;
 
-use super::{Errand, ask};
+use super::Office;
 use crate::status::Status;
+use crate::ticker::Host;
 
-pub async fn serve(listener: TcpListener, errands: Sender<Errand>) -> std::io::Result<()> {
-    let routes = Router::new().route("/status", get(status)).route("/positions", get(positions));
-    axum::serve(listener, routes.with_state(errands)).await
+/// Errands run between ticks, so one that takes this long means that ticks have stopped.
+const PATIENCE: Duration = Duration::from_secs(2);
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+type Stalled = (StatusCode, &'static str);
+
+pub async fn serve(listener: TcpListener, office: Arc<Office>) {
+    let routes = Router::new()
+        .route("/healthz", get(health))
+        .route("/status", get(status))
+        .route("/metrics", get(metrics))
+        .route("/positions", get(positions));
+    axum::serve(listener, routes.with_state(office)).await.expect("it never returns");
 }
 
-async fn status(State(errands): State<Sender<Errand>>) -> Result<Json<Status>, StatusCode> {
-    ask(&errands, Errand::Status).await.map(Json).ok_or(StatusCode::SERVICE_UNAVAILABLE)
+pub(super) async fn ask_briefly<T: Send + 'static>(
+    office: &Office,
+    errand: impl FnOnce(&mut Host) -> T + Send + 'static,
+) -> Result<T, Stalled> {
+    let answer = timeout(PATIENCE, office.errands.ask(errand)).await.ok().and_then(Result::ok);
+    answer.ok_or((StatusCode::SERVICE_UNAVAILABLE, "ticks have stopped\n"))
 }
 
-async fn positions(State(errands): State<Sender<Errand>>) -> Result<Vec<u8>, StatusCode> {
-    let truth = ask(&errands, Errand::Truth).await.ok_or(StatusCode::SERVICE_UNAVAILABLE)?;
-    Ok(protocol::encode(&truth))
+async fn health(State(office): State<Arc<Office>>) -> Result<&'static str, Stalled> {
+    ask_briefly(&office, |_| "ok\n").await
+}
+
+async fn status(State(office): State<Arc<Office>>) -> Result<Json<Status>, Stalled> {
+    ask_briefly(&office, Host::status).await.map(Json)
+}
+
+/// If ticks have stopped, it has the last figures that there were.
+async fn metrics(State(office): State<Arc<Office>>) -> impl IntoResponse {
+    let census = ask_briefly(&office, |host| host.game.census()).await.ok();
+    ([(CONTENT_TYPE, OPEN_METRICS)], office.metrics.render(census, office.store.health()))
+}
+
+async fn positions(State(office): State<Arc<Office>>) -> Result<Vec<u8>, Stalled> {
+    Ok(protocol::encode(&ask_briefly(&office, |host| host.game.truth()).await?))
 }

@@ -1,65 +1,145 @@
 //! What runs on tokio beside the tick, and reaches it through errands.
 
 mod admin;
+mod agones;
 mod door;
+mod guard;
+mod levels;
+mod moderation;
+mod orders;
+mod rcon;
+mod steward;
 
 use std::io;
-use std::net::TcpListener;
-use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::net::{SocketAddr, TcpListener};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use glam::Vec3;
-use ravelin_shared::protocol::audit::Truth;
-use ravelin_shared::protocol::join::Refusal;
-use ravelin_simulation::{Arena, Stroke};
-use tokio::sync::{mpsc, oneshot};
+use levels::Levels;
+pub use orders::Rank;
+use ravelin_shared::protocol::identity::PlayerId;
+use ravelin_simulation::Arena;
+use tokio::net::TcpStream;
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
 
-use crate::status::Status;
+use crate::metrics::Metrics;
+use crate::settings::{Policy, Settings};
+use crate::store::Store;
+use crate::ticker::Errands;
 
-pub enum Errand {
-    /// A seat for the player of this name. The reply is a connect token.
-    Admit(String, oneshot::Sender<Result<Vec<u8>, Refusal>>),
-    Status(oneshot::Sender<Status>),
-    Truth(oneshot::Sender<Truth>),
-    /// Of the AI round a point.
-    Sketch(Vec3, oneshot::Sender<Vec<Stroke>>),
+/// What every service can reach.
+pub struct Office {
+    pub errands: Errands,
+    /// Visits go into it inside the errand that takes them, so no cancelled task can drop one.
+    store: Arc<Store>,
+    /// The console has said `quit`.
+    pub has_quit: AtomicBool,
+    settings: Settings,
+    policy: watch::Sender<Arc<Policy>>,
+    levels: Levels,
+    metrics: Arc<Metrics>,
+    limits: Mutex<guard::Limits>,
+    start: Instant,
 }
 
-pub struct Services {
-    /// For joining.
+pub struct Listeners {
     pub door: TcpListener,
-    /// For admin.
-    pub office: Option<TcpListener>,
-    pub tls: Arc<rustls::ServerConfig>,
-    pub arena: Arc<Arena>,
-    pub errands: mpsc::Sender<Errand>,
+    pub admin: Option<TcpListener>,
+    pub rcon: Option<TcpListener>,
 }
 
-impl Services {
-    /// Their thread runs until the sender is dropped.
-    pub fn spawn(self) -> io::Result<(oneshot::Sender<()>, JoinHandle<()>)> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+impl Office {
+    pub fn new(
+        settings: Settings,
+        arena: Arc<Arena>,
+        store: Store,
+        errands: Errands,
+        metrics: Arc<Metrics>,
+    ) -> Office {
+        Office {
+            errands,
+            store: store.into(),
+            has_quit: false.into(),
+            policy: watch::Sender::new(settings.policy.clone().into()),
+            levels: Levels::new(&settings.level, arena),
+            settings,
+            metrics,
+            limits: Mutex::default(),
+            start: Instant::now(),
+        }
+    }
+
+    fn policy(&self) -> Arc<Policy> {
+        self.policy.borrow().clone()
+    }
+
+    /// Starts every service. The future that it returns runs until `stop`, and then tells the
+    /// players and saves. It says whether the tick thread has heard.
+    pub fn open(
+        self: Arc<Office>,
+        (listeners, tls): (Listeners, Arc<rustls::ServerConfig>),
+        orders: mpsc::Receiver<(PlayerId, String)>,
+        stop: oneshot::Receiver<()>,
+    ) -> io::Result<impl Future<Output = bool>> {
         let adopt = |listener: TcpListener| {
-            let _context = runtime.enter();
             listener.set_nonblocking(true)?;
             tokio::net::TcpListener::from_std(listener)
         };
-        if let Some(office) = self.office {
-            runtime.spawn(admin::serve(adopt(office)?, self.errands.clone()));
+        let mut services = JoinSet::new();
+        services.spawn(door::serve(adopt(listeners.door)?, tls.into(), self.clone()));
+        if let Some(listener) = listeners.admin {
+            services.spawn(admin::serve(adopt(listener)?, self.clone()));
         }
-        runtime.spawn(door::Door::new(self.tls, self.arena, self.errands).serve(adopt(self.door)?));
-        let (stop, stopped) = oneshot::channel();
-        let serve = move || drop(runtime.block_on(stopped));
-        Ok((stop, thread::Builder::new().name("services".into()).spawn(serve)?))
+        if let Some((listener, (_, password))) = listeners.rcon.zip(self.settings.rcon) {
+            services.spawn(rcon::serve(adopt(listener)?, password, self.clone()));
+        }
+        if let Some(port) = self.settings.agones {
+            services.spawn(agones::serve(port, self.clone()));
+        }
+        services.spawn(orders::serve(orders, self.clone()));
+        services.spawn(levels::rotate(self.clone()));
+        services.spawn(steward::keep_order(self.clone()));
+        services.spawn(steward::keep_books(self.clone()));
+        Ok(async move {
+            stop.await.ok();
+            services.shutdown().await;
+            self.close().await
+        })
+    }
+
+    /// Its waits add up to under five seconds.
+    async fn close(&self) -> bool {
+        const PATIENCE: Duration = Duration::from_millis(750);
+        let store = self.store.clone();
+        let stop = self.errands.ask(move |host| store.keep(host.stop()));
+        let has_heard = timeout(PATIENCE, stop).await.is_ok_and(|it| it.is_ok());
+        self.store.close().await;
+        if let Some(port) = self.settings.agones {
+            timeout(PATIENCE, agones::shut_down(port)).await.ok();
+        }
+        has_heard
     }
 }
 
-/// `None` if the tick thread has ended.
-async fn ask<T>(
-    errands: &mpsc::Sender<Errand>,
-    errand: impl FnOnce(oneshot::Sender<T>) -> Errand,
-) -> Option<T> {
-    let (reply, answer) = oneshot::channel();
-    errands.send(errand(reply)).await.ok()?;
-    answer.await.ok()
+/// Attends to at most so many callers at once. The rest wait in the kernel's queue.
+async fn accept<F: Future<Output = io::Result<()>> + Send + 'static>(
+    listener: tokio::net::TcpListener,
+    most: usize,
+    mut attend: impl FnMut(TcpStream, SocketAddr) -> F,
+) {
+    let mut callers = JoinSet::new();
+    loop {
+        while callers.try_join_next().is_some() {}
+        if callers.len() >= most {
+            callers.join_next().await;
+        }
+        match listener.accept().await {
+            Ok((socket, from)) => drop(callers.spawn(attend(socket, from))),
+            // Out of file descriptors, most likely, and spinning would free none.
+            Err(_) => sleep(Duration::from_millis(100)).await,
+        }
+    }
 }

@@ -1,12 +1,12 @@
+//! Starting and stopping.
+
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream, UdpSocket};
+use std::net::{TcpListener, UdpSocket};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
+use crate::rig::{self, ANY, Server};
 use crate::{complaint, server};
-
-const ANY: &str = "127.0.0.1:0";
 
 fn host(data: &Path, bind: &str, admin: &str) -> Command {
     let mut command = server();
@@ -14,28 +14,14 @@ fn host(data: &Path, bind: &str, admin: &str) -> Command {
     command
 }
 
-/// Starts a server, and returns its key's fingerprint and its status.
-fn visit(command: &mut Command) -> (String, serde_json::Value) {
-    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-    let mut after =
-        |start: &str| lines.find_map(|line| Some(line.split_once(start)?.1.to_owned())).unwrap();
-    let (key, url) = (after("key is "), after("http://"));
-
-    let (mut stream, mut response) =
-        (TcpStream::connect(url.trim_end_matches("/status")).unwrap(), String::new());
-    stream.write_all(b"GET /status HTTP/1.0\r\n\r\n").unwrap();
-    stream.read_to_string(&mut response).unwrap();
-    child.kill().and_then(|()| child.wait()).unwrap();
-    (key, serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap())
-}
-
 #[test]
 fn status_tells_of_the_match() {
     let data = tempfile::tempdir().unwrap();
+    let server = Server::start(
+        rig::host(data.path()).args(["--name", "a \"b\""]).env("RAVELIN_MONSTERS", "7"),
+    );
 
-    let (_, status) =
-        visit(host(data.path(), ANY, ANY).args(["--name", "a \"b\""]).env("RAVELIN_MONSTERS", "7"));
+    let status: serde_json::Value = serde_json::from_str(&server.get("status").1).unwrap();
 
     assert_eq!(
         (status["name"].as_str(), status["level"].as_str()),
@@ -50,17 +36,46 @@ fn status_tells_of_the_match() {
 }
 
 #[test]
-fn the_key_is_made_once_and_is_private() {
+fn the_key_is_made_once_and_every_file_is_private() {
     let data = tempfile::tempdir().unwrap();
     let folder = data.path().join("new/folder");
+    let key = || Server::start(&mut rig::host(&folder)).logged("key is ");
 
-    assert_eq!(visit(&mut host(&folder, ANY, ANY)).0, visit(&mut host(&folder, ANY, ANY)).0);
+    assert_eq!(key(), key());
+    assert!(folder.join("server.toml").exists() && folder.join("ravelin.sqlite").exists());
     #[cfg(unix)]
-    assert_eq!(
-        std::os::unix::fs::MetadataExt::mode(&fs::metadata(folder.join("server.key")).unwrap())
-            & 0o777,
-        0o600
-    );
+    for path in fs::read_dir(&folder).unwrap().map(|it| it.unwrap().path()).chain([folder.clone()])
+    {
+        assert_eq!(
+            std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o077,
+            0,
+            "{path:?}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_tells_the_players_and_saves_and_a_closed_input_does_nothing() {
+    use ravelin_client::Lost;
+    use ravelin_client::join::Identity;
+    use ravelin_shared::protocol::farewell::Farewell;
+    use rustix::process::{Pid, Signal, kill_process};
+    let (data, ann, mut earned) = (tempfile::tempdir().unwrap(), Identity::random(), 0);
+
+    for signal in [Signal::TERM, Signal::INT, Signal::TERM] {
+        let mut server = Server::start(&mut rig::host(data.path()));
+        let player = server.join(ann, "Ann").unwrap();
+        assert_eq!(player.experience(), earned);
+        earned = server.reward("Ann");
+        drop(server.child.stdin.take());
+        assert!(server.join(Identity::random(), "Bob").is_ok());
+
+        kill_process(Pid::from_child(&server.child), signal).unwrap();
+
+        assert_eq!(player.is_lost(), Lost::Dismissed(Farewell::Shutdown));
+        assert!(server.exit().success());
+    }
 }
 
 #[test]

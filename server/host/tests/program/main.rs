@@ -1,7 +1,14 @@
 //! `ravelin-server`, run as a host runs it.
 
+mod agones;
 mod hosting;
+mod players;
+mod postgres;
+mod protocols;
+mod rig;
+mod settings;
 mod simulate;
+mod storage;
 
 use std::process::{Command, Output};
 

@@ -62,7 +62,9 @@ fn states_and_phases_are_told_and_inspect_says_why_an_ai_does_what_it_does() {
     let events = events(script);
 
     let of_state = events.iter().filter(|it| it["event"] == "state");
-    let changes = Vec::from_iter(of_state.map(|it| json!([it["name"], it["from"], it["to"]])));
+    let mut changes = Vec::from_iter(of_state.map(|it| json!([it["name"], it["from"], it["to"]])));
+    // Two that change on one tick come in no set order.
+    changes.sort_by_key(|change| change[0] == "guard");
     let expected = json!([
         ["mob", "idle", "deploy"],
         ["guard", "home", "pursue"],

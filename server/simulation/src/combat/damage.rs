@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use glam::{Vec3, Vec3Swizzles};
 use ravelin_shared::angle::Yaw;
-use ravelin_shared::content::{Character, Trigger};
+use ravelin_shared::content::{Character, Side, Trigger};
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::pose::Act;
 
@@ -92,7 +92,9 @@ pub fn apply_hits(
         if vitals.health == 0.0 || kind.immune || vitals.exposure == 0.0 {
             continue;
         }
-        let amount = if is_exact { amount } else { amount * vitals.exposure };
+        let is_attack_on_human = kind.side == Side::Humans && source.is_some();
+        let difficulty = if is_attack_on_human { content.rules.damage_to_humans } else { 1.0 };
+        let amount = if is_exact { amount } else { amount * vitals.exposure * difficulty };
         vitals.suffer(
             statuses.absorb(target, amount),
             if meets_armor { content.rules.armor_share } else { 0.0 },

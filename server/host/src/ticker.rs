@@ -1,0 +1,136 @@
+//! The tick thread: it runs the game on time, and errands for the other threads between ticks.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use ravelin_shared::protocol::identity::PlayerId;
+use ravelin_shared::time::TICK;
+use ravelin_simulation::Arena;
+use tokio::sync::{mpsc, oneshot};
+
+use crate::console::{Console, Names, World};
+use crate::game::Game;
+use crate::metrics::Metrics;
+use crate::status::{Status, TickTimes};
+use crate::store::Visit;
+
+/// A server that is further behind than this gives up on the lost time.
+const MAX_LAG: Duration = Duration::from_millis(500);
+const MAX_ERRANDS_PER_TICK: usize = 32;
+/// An empty server looks for datagrams this often, and wakes at once for an errand.
+const DOZE: Duration = Duration::from_millis(50);
+/// It runs for this long after a command has changed its world, so that the outcome can be seen.
+const WAKEFUL: Duration = Duration::from_secs(60);
+
+type Errand = Box<dyn FnOnce(&mut Host) + Send>;
+
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("the server is stopping.")]
+pub struct Stopped;
+
+/// The way to the tick thread, and that thread, to wake it.
+#[derive(Clone)]
+pub struct Errands(mpsc::Sender<Errand>, thread::Thread);
+
+impl Errands {
+    pub async fn ask<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Host) -> T + Send + 'static,
+    ) -> Result<T, Stopped> {
+        let (reply, answer) = oneshot::channel();
+        // A reply fails only if whoever asked has hung up.
+        let errand = Box::new(move |host: &mut Host| drop(reply.send(work(host))));
+        self.0.send(errand).await.map_err(|_| Stopped)?;
+        self.1.unpark();
+        answer.await.map_err(|_| Stopped)
+    }
+}
+
+/// All that an errand can reach.
+pub struct Host {
+    pub game: Game,
+    names: Names,
+    times: TickTimes,
+    start: Instant,
+    awake_until: Duration,
+    is_stopped: bool,
+}
+
+impl Host {
+    pub fn status(&mut self) -> Status {
+        self.times.forget_before(self.start.elapsed());
+        let (tick_ms_mean, tick_ms_p99) = self.times.summary();
+        Status { census: self.game.census(), tick_ms_mean, tick_ms_p99 }
+    }
+
+    /// Returns the events that come of it at once.
+    pub fn run(&mut self, line: World) -> Result<String> {
+        if !line.only_looks() {
+            self.awake_until = self.start.elapsed() + WAKEFUL;
+        }
+        let players = self.game.players().into_iter().map(|it| (it.actor, it.name)).collect();
+        let mut console =
+            Console::new(&mut self.game.simulation, &mut self.names, players, Vec::new());
+        let outcome = console.run(line);
+        let (out, events) = console.finish();
+        self.game.take_note(&events);
+        outcome.map(|()| String::from_utf8_lossy(&out).into())
+    }
+
+    pub fn change_level(&mut self, arena: Arc<Arena>) {
+        self.game.change_level(arena);
+        self.names = Names::default();
+    }
+
+    /// Tells the players, and returns what they have done.
+    pub fn stop(&mut self) -> Vec<Visit> {
+        self.is_stopped = true;
+        self.game.stop();
+        self.game.take_visits()
+    }
+}
+
+/// The thread runs until an errand stops it. Players' commands go to `orders`.
+pub fn spawn(
+    mut game: Game,
+    metrics: Arc<Metrics>,
+    orders: mpsc::Sender<(PlayerId, String)>,
+) -> std::io::Result<(Errands, thread::JoinHandle<()>)> {
+    let (errands, mut inbox) = mpsc::channel::<Errand>(256);
+    game.report_steps_to(metrics.clone().laps());
+    let (names, times, awake_until, is_stopped) = Default::default();
+    let mut host = Host { game, names, times, start: Instant::now(), awake_until, is_stopped };
+    let run = move || {
+        let mut due = Duration::ZERO;
+        while !host.is_stopped && !inbox.is_closed() {
+            let began = host.start.elapsed();
+            let dozes = host.game.is_empty() && began > host.awake_until && due > Duration::ZERO;
+            metrics.lap();
+            if dozes {
+                host.game.doze(began)
+            } else {
+                drop(host.game.tick(began))
+            }
+            host.game.take_orders().into_iter().for_each(|order| drop(orders.try_send(order)));
+            let errands = std::iter::from_fn(|| inbox.try_recv().ok());
+            errands.take(MAX_ERRANDS_PER_TICK).for_each(|errand| errand(&mut host));
+
+            let ended = host.start.elapsed();
+            if dozes {
+                if host.game.is_empty() && inbox.is_empty() && !host.is_stopped {
+                    thread::park_timeout(DOZE);
+                }
+                due = host.start.elapsed();
+                continue;
+            }
+            host.times.record(began, ended - began);
+            metrics.count_tick(ended - began);
+            due = (due + TICK).max(ended.saturating_sub(MAX_LAG));
+            thread::sleep(due.saturating_sub(ended));
+        }
+    };
+    let thread = thread::Builder::new().name("tick".into()).spawn(run)?;
+    Ok((Errands(errands, thread.thread().clone()), thread))
+}
