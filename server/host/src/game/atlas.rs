@@ -34,8 +34,8 @@ impl Point {
 
     #[inline]
     pub fn square_to(self, other: Point) -> Square {
-        let offset = self.0.as_i64vec2() - other.0.as_i64vec2();
-        Square(offset.length_squared() as u64)
+        let offset = self.0.saturating_sub(other.0).as_ivec2();
+        Square((offset * offset).as_uvec2().element_sum())
     }
 
     fn in_metres(self) -> glam::Vec2 {
@@ -45,13 +45,13 @@ impl Point {
 
 /// The square of a distance.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Square(u64);
+pub struct Square(u32);
 
 impl Square {
-    pub const ANY: Square = Square(u64::MAX);
+    pub const ANY: Square = Square(u32::MAX);
 
-    const fn of(metres: f32) -> Square {
-        Square((metres * STEPS_PER_METRE * metres * STEPS_PER_METRE) as u64)
+    pub const fn of(metres: f32) -> Square {
+        Square((metres * STEPS_PER_METRE * metres * STEPS_PER_METRE) as u32)
     }
 
     pub fn metres(self) -> f32 {
@@ -74,6 +74,19 @@ impl Range {
     #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0).min(2)
+    }
+}
+
+/// Reasons to look at an actor again. The lowest bits are for a new track in each range.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Stir(pub u8);
+
+impl Stir {
+    pub const RANGE_BITS: u8 = 3;
+
+    #[inline]
+    pub fn in_range(range: Range) -> Stir {
+        Stir(1 << range.0)
     }
 }
 
@@ -105,13 +118,13 @@ impl Brief {
 
     #[inline]
     pub fn stays_in_view(&self, distance: Square) -> bool {
-        distance.0 < u64::from(self.leaves_view).pow(2)
+        distance.0 < u32::from(self.leaves_view).pow(2)
     }
 
     #[inline]
     pub fn comes_into_view(&self, distance: Square) -> bool {
         const GAP: u16 = ((LEAVE_MARGIN - ENTER_MARGIN) * STEPS_PER_METRE) as u16;
-        distance.0 < u64::from(self.leaves_view.saturating_sub(GAP)).pow(2)
+        distance.0 < u32::from(self.leaves_view.saturating_sub(GAP)).pow(2)
     }
 }
 
@@ -119,6 +132,8 @@ pub struct Atlas {
     tick: Tick,
     /// By the index of the id.
     pub briefs: Vec<Brief>,
+    /// Likewise, for the clients of this tick and of the next ones: what is new since their last turn.
+    stirs: [Vec<Stir>; SNAPSHOT_INTERVAL.0 as usize],
     /// Those that have appeared from nowhere so lately that a client or the cells may lack them.
     arrivals: Vec<(Brief, Tick)>,
     lattice: Lattice,
@@ -131,9 +146,9 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new(level: &Level) -> Atlas {
-        let (tick, briefs, arrivals, filed, cells, unfiled, landmarks) = Default::default();
+        let (tick, briefs, stirs, arrivals, filed, cells, unfiled, landmarks) = Default::default();
         let lattice = level.lattice(CELL_SIDE);
-        Atlas { tick, briefs, arrivals, lattice, filed, cells, unfiled, landmarks }
+        Atlas { tick, briefs, stirs, arrivals, lattice, filed, cells, unfiled, landmarks }
     }
 
     pub fn begin(&mut self, tick: Tick, span: usize) {
@@ -141,12 +156,26 @@ impl Atlas {
         self.tick = tick;
         self.briefs
             .resize(span, Brief { id, point, leaves_view: 0, revisions: [Revision::FIRST; 3] });
+        self.stirs[0].clear();
+        self.stirs.rotate_left(1);
+        self.stirs.iter_mut().for_each(|stirs| stirs.resize(span, Stir::default()));
         self.arrivals
             .retain(|(_, at)| !tick.has_reached(*at + SNAPSHOT_INTERVAL.max(FILING_PERIOD)));
     }
 
     pub fn erase(&mut self, index: usize) {
         self.briefs[index].leaves_view = 0;
+        self.stir(index, 2);
+    }
+
+    #[inline]
+    fn stir(&mut self, index: usize, furthest: usize) {
+        self.stirs.iter_mut().for_each(|stirs| stirs[index].0 |= (2 << furthest) - 1);
+    }
+
+    /// By the index of the id: which tracks are new since a snapshot interval ago.
+    pub fn stirs(&self) -> &[Stir] {
+        &self.stirs[0]
     }
 
     #[inline]
@@ -168,6 +197,7 @@ impl Atlas {
             brief.revisions[range] = if range > furthest { &*old } else { &brief }.revisions[range];
         }
         *old = brief;
+        self.stir(brief.id.index(), furthest);
         self.arrivals.extend(has_arrived.then_some((brief, self.tick)));
     }
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use fixedbitset::FixedBitSet;
 use ravelin_shared::cache;
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::protocol::ledger::Slot;
@@ -10,8 +11,9 @@ use ravelin_shared::protocol::snapshot::{MAX_NEAR, Own, Update};
 use ravelin_shared::time::{Tick, Ticks};
 
 use super::archive::Revision;
-use super::atlas::{Atlas, Brief, Point, Range, Square};
+use super::atlas::{Brief, Point, Range, Square};
 use super::vista::Vista;
+use super::watches::Watches;
 
 /// Nothing on foot crosses the view's margin in this time. Between scans, only arrivals are looked for.
 const SCAN_PERIOD: Ticks = Ticks(9);
@@ -41,6 +43,18 @@ struct Entry {
     waited: u8,
 }
 
+impl Entry {
+    #[inline]
+    fn news(&self, slot: Slot, brief: &Brief, distance: Square) -> News {
+        let (Entry { actor, told, settled, state, in_doubt, .. }, range) =
+            (*self, Range::at(distance));
+        let revision = (state == State::Seated).then_some(brief.revision(range));
+        let is_confirmation =
+            told.is_some() & (told == revision) & (settled == revision) & (in_doubt == 0);
+        News { told: Told { slot, actor, revision }, settled, range, is_confirmation, distance }
+    }
+}
+
 /// What a snapshot says of one slot.
 #[derive(Clone, Copy)]
 pub struct Told {
@@ -61,6 +75,14 @@ pub struct News {
 }
 
 impl News {
+    const BLANK: News = News {
+        told: Told { slot: Slot(0), actor: ActorId::new(0, 0), revision: None },
+        settled: None,
+        range: Range::NEAR,
+        is_confirmation: false,
+        distance: Square::ANY,
+    };
+
     #[inline]
     pub fn update<'a>(&self, vista: &'a Vista) -> Update<'a> {
         match self.told.revision {
@@ -77,45 +99,14 @@ impl News {
 }
 
 #[derive(Default)]
-struct Bits(Vec<u64>);
-
-impl Bits {
-    fn fit(&mut self, count: usize) {
-        self.0.resize(count.div_ceil(64), 0);
-    }
-
-    #[inline]
-    fn has(&self, place: usize) -> bool {
-        self.0[place / 64] >> (place % 64) & 1 == 1
-    }
-
-    #[inline]
-    fn set(&mut self, place: usize, value: bool) {
-        self.0[place / 64] =
-            self.0[place / 64] & !(1 << (place % 64)) | u64::from(value) << (place % 64);
-    }
-}
-
-/// The places of the bits that are set.
-#[inline]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        place
-    })
-}
-
-#[derive(Default)]
 pub struct Interest {
     viewer: Point,
     entries: Vec<Entry>,
-    /// The entries that may need news.
-    marks: Bits,
+    watches: Watches,
     /// Low slots go first, since gaps between slots cost bits and time.
     free: BinaryHeap<Reverse<Slot>>,
     /// By actor index: whether an entry has it.
-    seated: Bits,
+    seated: FixedBitSet,
     /// The client's count of placings at the last scan, and when that was.
     scanned: Option<(u8, Tick)>,
     /// Within this, a moving actor is in every snapshot. A crowd shortens it.
@@ -125,63 +116,57 @@ pub struct Interest {
 impl Interest {
     pub fn warm(&self) {
         cache::warm(&self.entries[..]);
-        cache::warm(&self.seated.0[..]);
+        cache::warm(self.seated.as_slice());
     }
 
     /// Everything worth telling, in rising order of slot.
-    pub fn gather(&mut self, vista: &Vista, own: &Own) -> Vec<News> {
+    pub fn gather(&mut self, vista: &Vista, own: &Own, news: &mut Vec<News>) {
         self.viewer = Point::of(own.motion.position);
-        self.mark_entries(&vista.atlas);
-        self.seat_newcomers(vista, own);
-
-        let count = self.marks.0.iter().map(|word| word.count_ones() as usize).sum();
-        let mut news = Vec::with_capacity(count);
-        for (first, word) in (0..).step_by(64).zip(&self.marks.0) {
-            news.extend(ones(*word).map(|place| self.news_of(first + place, vista)));
-        }
-        self.near_limit = near_limit(&news);
+        self.examine_entries(vista, own, news);
+        self.seat_newcomers(vista, own, news);
+        self.near_limit = near_limit(news);
         if let Some(limit) = self.near_limit {
             let is_due = |it: &News| {
                 it.distance <= limit || self.entries[it.told.slot.index()].told != it.told.revision
             };
             news.retain(|it| it.told.revision.is_none() || is_due(it));
         }
-        news
     }
 
-    /// Marks the entries that need news, and empties those whose actors have gone. This runs for
-    /// every actor in every view, so its inner loop has no branches.
-    fn mark_entries(&mut self, atlas: &Atlas) {
-        self.marks.fit(self.entries.len());
-        let blocks = self.entries.chunks_mut(64).zip(&mut self.marks.0);
-        for (first, (block, marks)) in (0..).step_by(64).zip(blocks) {
-            let (mut of_note, mut gone) = (0u64, 0u64);
-            for entry in block.iter().rev() {
-                let brief = &atlas.briefs[entry.actor.index()];
-                let distance = brief.point.square_to(self.viewer);
-                let (range, is_seated) = (Range::at(distance), entry.state == State::Seated);
-                let revision = brief.revision(range);
-                let is_gone = (brief.id != entry.actor) | !brief.stays_in_view(distance);
-                let is_due = (entry.told != Some(revision))
-                    | (revision.is_moving() & (range == Range::NEAR));
-                of_note = of_note << 1 | u64::from(is_due & (entry.state != State::Empty));
-                gone = gone << 1 | u64::from(is_gone & is_seated);
+    /// Finds the entries that need news, and empties those whose actors have gone. This runs for
+    /// half the actors in every view, so its loop has no branch that is often taken.
+    fn examine_entries(&mut self, vista: &Vista, own: &Own, news: &mut Vec<News>) {
+        let alerted = self.watches.alerted(vista.atlas.stirs(), vista.tick, own.placings);
+        news.resize(alerted.len(), News::BLANK);
+        let mut count = 0;
+        for (place, &slot) in alerted.iter().enumerate() {
+            let later = alerted[(place + cache::LEAD).min(alerted.len() - 1)];
+            cache::warm(&vista.atlas.briefs[self.entries[later.index()].actor.index()]);
+            let entry = &mut self.entries[slot.index()];
+            let brief = &vista.atlas.briefs[entry.actor.index()];
+            let distance = brief.point.square_to(self.viewer);
+            let is_gone = (brief.id != entry.actor) | !brief.stays_in_view(distance);
+            if is_gone & (entry.state == State::Seated) {
+                (entry.state, entry.told) = (State::Vacated, None);
+                self.seated.set(entry.actor.index(), false);
+                self.free.push(Reverse(slot));
             }
-            *marks = of_note | gone;
-            for place in ones(gone) {
-                (block[place].state, block[place].told) = (State::Vacated, None);
-                self.seated.set(block[place].actor.index(), false);
-                self.free.push(Reverse(Slot((first + place) as u16)));
-            }
+            let it = entry.news(slot, brief, distance);
+            self.watches.relax(slot, entry.actor, distance, entry.state == State::Seated);
+            let is_due = entry.told.is_none() | (entry.told != it.told.revision);
+            vista.warm(entry.actor, it.range);
+            news[count] = it;
+            count += usize::from((is_due | it.is_of_near_mover()) & (entry.state != State::Empty));
         }
+        news.truncate(count);
     }
 
-    fn seat_newcomers(&mut self, vista: &Vista, own: &Own) {
+    fn seat_newcomers(&mut self, vista: &Vista, own: &Own, news: &mut Vec<News>) {
         let (atlas, mut newcomers) = (&vista.atlas, Vec::new());
-        self.seated.fit(atlas.briefs.len());
+        self.seated.grow(atlas.briefs.len());
         let mut consider = |brief: &Brief| {
             if brief.comes_into_view(brief.point.square_to(self.viewer))
-                & !self.seated.has(brief.id.index())
+                & !self.seated.contains(brief.id.index())
             {
                 newcomers.push(brief.id);
             }
@@ -198,41 +183,28 @@ impl Interest {
         // They were found in copies of their briefs, which may be a few ticks old.
         for actor in newcomers {
             let brief = &atlas.briefs[actor.index()];
-            let is_there =
-                brief.id == actor && brief.stays_in_view(brief.point.square_to(self.viewer));
-            if !is_there || actor == own.id || self.seated.has(actor.index()) {
+            let distance = brief.point.square_to(self.viewer);
+            let is_there = brief.id == actor && brief.stays_in_view(distance);
+            if !is_there || actor == own.id || self.seated.contains(actor.index()) {
                 continue;
             }
             if self.free.is_empty() && self.entries.len() < Slot::COUNT {
                 self.free.push(Reverse(Slot(self.entries.len() as u16)));
                 self.entries.push(Entry::default());
-                self.marks.fit(self.entries.len());
+                self.watches.add();
             }
             let Some(Reverse(slot)) = self.free.pop() else { return };
             let entry = &mut self.entries[slot.index()];
             *entry =
                 Entry { actor, state: State::Seated, in_doubt: entry.in_doubt, ..Entry::default() };
             self.seated.set(actor.index(), true);
-            self.marks.set(slot.index(), true);
-        }
-    }
-
-    #[inline]
-    fn news_of(&self, place: usize, vista: &Vista) -> News {
-        let Entry { actor, told, settled, state, in_doubt, .. } = self.entries[place];
-        let brief = &vista.atlas.briefs[actor.index()];
-        let distance = brief.point.square_to(self.viewer);
-        let range = Range::at(distance);
-        let revision = (state == State::Seated).then_some(brief.revision(range));
-        vista.warm(actor, range);
-        let is_confirmation =
-            told.is_some() & (told == revision) & (settled == revision) & (in_doubt == 0);
-        News {
-            told: Told { slot: Slot(place as u16), actor, revision },
-            settled,
-            range,
-            is_confirmation,
-            distance,
+            self.watches.relax(slot, actor, distance, true);
+            let it = entry.news(slot, brief, distance);
+            vista.warm(actor, it.range);
+            match news.binary_search_by_key(&slot, |it| it.told.slot) {
+                Ok(place) => news[place] = it,
+                Err(place) => news.insert(place, it),
+            }
         }
     }
 
@@ -258,6 +230,7 @@ impl Interest {
     pub fn note_passed_over(&mut self, news: &News) {
         let entry = &mut self.entries[news.told.slot.index()];
         entry.waited = entry.waited.saturating_add(1);
+        self.watches.alert(news.told.slot);
     }
 
     pub fn note_sent(&mut self, all: &[Told]) {
@@ -276,6 +249,7 @@ impl Interest {
             if has_arrived {
                 entry.settled = told.revision.filter(|_| entry.actor == told.actor);
             } else if entry.in_doubt == 0 {
+                self.watches.alert(told.slot);
                 entry.told = None;
                 entry.state =
                     if entry.state == State::Empty { State::Vacated } else { entry.state };

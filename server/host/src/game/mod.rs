@@ -11,6 +11,7 @@ mod queue;
 mod roster;
 mod view;
 mod vista;
+mod watches;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -274,9 +275,9 @@ impl Game {
             (cell.z, cell.x)
         });
         let write = |clients: &mut [(PeerId, Own, &mut Client)]| -> Vec<_> {
-            let each = clients.iter_mut();
+            let (each, mut room) = (clients.iter_mut(), Vec::new());
             each.map(|(peer, own, it)| {
-                (*peer, it.view.snapshot(&self.vista, *own, it.queue.last_run()))
+                (*peer, it.view.snapshot(&self.vista, *own, it.queue.last_run(), &mut room))
             })
             .collect()
         };

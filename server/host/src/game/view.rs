@@ -38,7 +38,14 @@ impl View {
         }
     }
 
-    pub fn snapshot(&mut self, vista: &Vista, own: Own, last_command: CommandNumber) -> Vec<u8> {
+    /// `news` is room to work in, which is still in the cache from the client before.
+    pub fn snapshot(
+        &mut self,
+        vista: &Vista,
+        own: Own,
+        last_command: CommandNumber,
+        news: &mut Vec<News>,
+    ) -> Vec<u8> {
         self.interest.warm();
         let (tick, before) = (vista.tick, vista.tick - SNAPSHOT_INTERVAL);
         let Books { ledger, receipt, last_sent } = self.books.get_or_insert_with(|| {
@@ -50,12 +57,16 @@ impl View {
         });
         // After a long silence nothing is sent that a receipt could not vouch for.
         let can_tell = receipt.reaches(tick) && !ledger.is_full();
-        let mut news = if can_tell { self.interest.gather(vista, &own) } else { Vec::new() };
+        if can_tell {
+            self.interest.gather(vista, &own, news)
+        } else {
+            news.clear()
+        }
 
         let header = Header { tick, base_age: tick.since(ledger.base()) as u32, last_command, own };
-        let whole = (news.len() <= MAX_NEWS).then(|| write(&header, &news, vista).ok()).flatten();
-        let snapshot = whole
-            .unwrap_or_else(|| write_most_urgent(&header, &mut news, &mut self.interest, vista));
+        let whole = (news.len() <= MAX_NEWS).then(|| write(&header, news, vista).ok()).flatten();
+        let snapshot =
+            whole.unwrap_or_else(|| write_most_urgent(&header, news, &mut self.interest, vista));
 
         let mut told = Vec::with_capacity(news.len());
         told.extend(news.iter().filter(|it| !it.is_confirmation).map(|it| it.told));

@@ -9,8 +9,8 @@ use ravelin_shared::standing::Percent;
 use ravelin_shared::time::Tick;
 
 use super::effects::{self, Origin};
-use super::origin_of;
 use crate::actors::Actors;
+use crate::crowd::Crowd;
 use crate::motion::Walker;
 use crate::players::Hero;
 use crate::{Now, Stage};
@@ -30,6 +30,8 @@ struct Lasting {
 struct Status {
     tags: Tags,
     lasting: Vec<Lasting>,
+    /// Nothing in `lasting` works or ends before this. `None` after any change to it.
+    rests_until: Option<Tick>,
 }
 
 #[derive(Resource, Default)]
@@ -55,7 +57,9 @@ impl Statuses {
 
     /// Returns the damage that gets through its shields.
     pub fn absorb(&mut self, who: ActorId, damage: f32) -> f32 {
-        let shields = self.0.get_mut(&who).into_iter().flat_map(|it| &mut it.lasting);
+        let Some(status) = self.0.get_mut(&who) else { return damage };
+        status.rests_until = None;
+        let shields = status.lasting.iter_mut();
         shields.filter_map(|it| it.shield.as_mut()).fold(damage, |damage, shield| {
             let absorbed = damage.min(*shield);
             *shield -= absorbed;
@@ -69,7 +73,8 @@ pub fn start(world: &mut World, id: BehaviourId, origin: Origin, target: ActorId
     let (arena, now) = (world.resource::<Stage>().arena.clone(), world.resource::<Now>().0);
     let behaviour = &arena.content[id];
     let mut statuses = world.resource_mut::<Statuses>();
-    let lasting = &mut statuses.0.entry(target).or_default().lasting;
+    let Status { lasting, rests_until, .. } = statuses.0.entry(target).or_default();
+    *rests_until = None;
     let next =
         lasting.extract_if(.., |it| it.id == id).last().map_or(now + behaviour.every, |it| it.next);
     let (tags, shield) = (behaviour.tags.tags, Some(behaviour.shield).filter(|it| *it > 0.0));
@@ -92,22 +97,31 @@ pub fn endure(world: &mut World) {
     let (arena, now) = (world.resource::<Stage>().arena.clone(), world.resource::<Now>().0);
     let (mut statuses, mut due) =
         (std::mem::take(&mut world.resource_mut::<Statuses>().0), Vec::new());
-    statuses.retain(|who, Status { tags, lasting }| {
-        let Some(target) = origin_of(world, *who, false) else {
-            set_pace(world, *who, Percent::WHOLE);
-            return false;
+    let (crowd, mut paces, mut spent) = (world.resource::<Crowd>(), Vec::new(), Vec::new());
+    for (who, Status { tags, lasting, rests_until }) in &mut statuses {
+        let Some(target) = crowd.member(*who) else {
+            paces.push((*who, Percent::WHOLE));
+            spent.push(*who);
+            continue;
         };
+        if rests_until.is_some_and(|it| !now.has_reached(it)) {
+            continue;
+        }
         for it in lasting.iter_mut().filter(|it| now.has_reached(it.next)) {
             it.next = now + arena.content[it.id].every;
-            due.push((it.id, it.origin, target.member));
+            due.push((it.id, it.origin, *target));
         }
         if lasting.extract_if(.., |it| now.has_reached(it.ends) || it.shield == Some(0.0)).count()
             > 0
         {
-            set_pace(world, *who, pace_of(lasting, &arena.content));
+            paces.push((*who, pace_of(lasting, &arena.content)));
         }
-        !lasting.is_empty() || *tags != Tags::default()
-    });
+        let moments = lasting.iter().flat_map(|it| [it.next, it.ends]);
+        *rests_until = moments.min_by_key(|moment| moment.since(now));
+        spent.extend((lasting.is_empty() && *tags == Tags::default()).then_some(*who));
+    }
+    spent.iter().for_each(|who| drop(statuses.remove(who)));
+    paces.into_iter().for_each(|(who, pace)| set_pace(world, who, pace));
     world.resource_mut::<Statuses>().0 = statuses;
     for (id, mut origin, target) in due {
         // It works from within, so it knocks nobody back.

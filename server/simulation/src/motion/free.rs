@@ -42,17 +42,16 @@ pub fn run_commands(
 ) {
     let (rules, geometry) = (&stage.content.rules, &stage.level.geometry);
     let abyss = geometry.bounds().0.y - ABYSS;
-    for (_, (_, body, ..), (_, walker)) in &heroes {
-        if walker.is_none() {
-            geometry.warm(body.0.position - 0.6, body.0.position + 0.6);
-        }
-    }
+    let places =
+        heroes.iter().map(|(_, (_, body, ..), (_, it))| it.is_none().then_some(body.0.position));
+    let mut later = places.collect::<Vec<_>>().into_iter().skip(1);
     for (
         (entity, figure, pushed, dead),
         (mut hero, mut body, mut orders, mut acting, mut user),
         (player, mut walker),
     ) in &mut heroes
     {
+        later.next().flatten().inspect(|feet| geometry.warm(feet - 0.6, feet + 0.6));
         let (kind, motion) = (&stage.content[figure.kind], &mut body.0);
         let is_dead = dead.is_some();
         let may_give_up =
