@@ -1,4 +1,4 @@
-//! The HUD's pictures: each item's, painted from its model, and two that are drawn here.
+//! The HUD's pictures: each item's, painted from its model, and a few that are drawn here.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -14,6 +14,8 @@ use crate::palette;
 pub const EMBLEM: Handle<Image> = uuid_handle!("6f1d2c7a-53b0-4f0e-9a41-0c5e7b1d8a01");
 /// It points up.
 pub const ARROW: Handle<Image> = uuid_handle!("6f1d2c7a-53b0-4f0e-9a41-0c5e7b1d8a02");
+/// Dark at the left, and clear at the right.
+pub const SHADE: Handle<Image> = uuid_handle!("6f1d2c7a-53b0-4f0e-9a41-0c5e7b1d8a03");
 /// In pixels: twice what shows in a window 720 high.
 const ICON: UVec2 = UVec2::new(128, 76);
 /// A model that is this many times longer than it is thick is laid across its picture.
@@ -21,7 +23,7 @@ const SLENDER: f32 = 1.7;
 
 pub(super) fn plugin(app: &mut App) {
     let mut images = app.world_mut().resource_mut::<Assets<Image>>();
-    for (handle, image) in [(EMBLEM, emblem()), (ARROW, arrow())] {
+    for (handle, image) in [(EMBLEM, emblem()), (ARROW, arrow()), (SHADE, shade())] {
         images.insert(&handle, image).expect("a fixed id is always valid");
     }
     app.init_match_resource::<Icons>();
@@ -112,4 +114,16 @@ fn arrow() -> Image {
         }
     }
     canvas.into_image()
+}
+
+/// A picture, because a gradient of many stops shows seams at some scales.
+fn shade() -> Image {
+    const WIDTH: u32 = 256;
+    let mut image = Canvas::new(UVec2::new(WIDTH, 1)).into_image();
+    for x in 0..WIDTH {
+        let light = EaseFunction::SmoothStep.sample_clamped(x as f32 / (WIDTH - 1) as f32).powi(3);
+        let colour = palette::CURTAIN.with_alpha(0.985 * (1.0 - light));
+        image.set_color_at(x, 0, colour).expect("the pixel is in the picture");
+    }
+    image
 }

@@ -80,11 +80,6 @@ fn wordmark(parent: &mut Spawner, size: f32) {
 }
 
 fn side(root: &mut Spawner, page: &Page, focus: Spot) {
-    // Eased, since the eye finds any corner in a ramp.
-    let stops = (0..=12u8).map(|nth| {
-        let light = EaseFunction::SmoothStep.sample_clamped(f32::from(nth) / 12.0).powf(3.0);
-        ColorStop::auto(palette::CURTAIN.with_alpha(0.985 * (1.0 - light)))
-    });
     let node = Node {
         left: px(0),
         width: px(if page.frame == Frame::Cover { 680 } else { 560 }),
@@ -93,8 +88,9 @@ fn side(root: &mut Spawner, page: &Page, focus: Spot) {
         row_gap: px(6),
         ..overlay()
     };
-    let shade = BackgroundGradient::from(LinearGradient::to_right(stops.collect()));
-    root.spawn((node, shade)).with_children(|side| {
+    let shade = ImageNode::new(icons::SHADE).with_mode(NodeImageMode::Stretch);
+    root.spawn((Node { padding: UiRect::ZERO, ..node.clone() }, shade));
+    root.spawn(node).with_children(|side| {
         if page.frame == Frame::Cover {
             wordmark(side, 80.0);
             let corner =
