@@ -98,6 +98,7 @@ impl Net {
         self.clients[0].0.send(b"up".to_vec());
         self.server.send(peer, b"down".to_vec());
         self.run(TICK * 3);
+        self.events.retain(|event| !matches!(event, Event::Query(..)));
         assert_eq!(std::mem::take(&mut self.events), [Event::Message(peer, b"up".to_vec().into())]);
         assert_eq!(std::mem::take(&mut self.heard), [b"down"]);
     }

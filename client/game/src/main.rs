@@ -57,7 +57,10 @@ struct Cli {
     /// What the server calls you [default: as in the settings]
     #[arg(long, value_name = "TEXT")]
     name: Option<String>,
-    /// Where the settings and the keys of known servers live
+    /// The password of the server that is named
+    #[arg(long, env = "RAVELIN_PASSWORD", value_name = "TEXT", hide_env_values = true)]
+    password: Option<String>,
+    /// Where the settings, your identity and the keys of known servers live
     #[arg(long, value_name = "DIR", default_value_os_t = default_data_folder())]
     data: PathBuf,
     /// Join even if the server's key has changed, and remember the new one
@@ -138,8 +141,12 @@ fn play(cli: Cli) -> Result<AppExit> {
     let Hosting { level, monsters, seed } = cli.hosting;
     let is_solo = cli.solo || level.is_some() || monsters.is_some() || seed.is_some();
     let solo = Venue::Solo(Solo { level: level.unwrap_or(DEFAULT_LEVEL.into()), monsters, seed });
-    let remote =
-        |address| Remote { address, folder: cli.data.clone(), trusts_any_key: cli.trust_new_key };
+    let remote = |address| Remote {
+        address,
+        folder: cli.data.clone(),
+        trusts_any_key: cli.trust_new_key,
+        password: cli.password.unwrap_or_default(),
+    };
     let venue =
         cli.server.map(remote).map(Venue::Server).or(is_solo.then_some(solo)).filter(|_| !cli.menu);
 

@@ -9,8 +9,18 @@ use ravelin_shared::private_file;
 use crate::settings::Storage;
 use crate::store::{Database, add_backlog};
 
-/// The folder appears whole or not at all.
-pub async fn back_up(storage: &Storage, folder: &Path) -> Result<()> {
+/// A backup has its own key and database, so its settings must name no others.
+fn self_contained(settings: &[u8]) -> String {
+    let (text, ..) = encoding_rs::UTF_8.decode(settings);
+    let lines = text.lines().map(|line| {
+        let key = line.split('=').next().unwrap_or_default().trim().trim_matches(['"', '\'']);
+        format!("{}{line}\n", if ["key", "database"].contains(&key) { "#" } else { "" })
+    });
+    lines.collect()
+}
+
+/// The folder appears whole or not at all. Says what it has copied.
+pub async fn back_up(storage: &Storage, folder: &Path) -> Result<String> {
     let cannot_write = || format!("cannot write {}", folder.display());
     let is_taken = fs::read_dir(folder).map_or(folder.exists(), |mut it| it.next().is_some());
     ensure!(!is_taken, "{} is there already. Name a new or an empty folder.", folder.display());
@@ -31,17 +41,19 @@ pub async fn back_up(storage: &Storage, folder: &Path) -> Result<()> {
     if storage.config.exists() {
         let settings = fs::read(&storage.config)
             .with_context(|| format!("cannot read {}", storage.config.display()))?;
-        private_file::create(&inner.join(Storage::CONFIG), &settings).with_context(cannot_write)?;
+        private_file::create(&inner.join(Storage::CONFIG), self_contained(&settings).as_bytes())
+            .with_context(cannot_write)?;
     }
     // The backlog first, since a running server deletes it once the database has it.
     add_backlog(&storage.data, &copy).await.with_context(cannot_write)?;
-    storage.database.copy_to(&copy).await?;
+    let counts = storage.database.copy_to(&copy).await?;
     fs::remove_dir(&path).ok();
-    fs::rename(inner, path).with_context(cannot_write)
+    fs::rename(inner, path).with_context(cannot_write)?;
+    Ok(format!("{} now has the key, and {counts} from {}.", folder.display(), storage.database))
 }
 
 /// Adds a backup's records to the database. It brings the key and settings where there are none.
-pub async fn restore(storage: &Storage, folder: &Path) -> Result<()> {
+pub async fn restore(storage: &Storage, folder: &Path) -> Result<String> {
     let (key, settings) = (folder.join(Storage::KEY), folder.join(Storage::CONFIG));
     let key = fs::read(key).ok().filter(|_| folder.join(Database::FILE).is_file());
     let key = key.with_context(|| format!("{} holds no backup.", folder.display()))?;
@@ -60,5 +72,6 @@ pub async fn restore(storage: &Storage, folder: &Path) -> Result<()> {
     if let Some(settings) = fs::read(settings).ok().filter(|_| !storage.config.exists()) {
         create(&storage.config, &settings)?;
     }
-    Database::in_folder(folder).copy_to(&storage.database).await
+    let counts = Database::in_folder(folder).copy_to(&storage.database).await?;
+    Ok(format!("{} now has the backup's {counts}.", storage.database))
 }

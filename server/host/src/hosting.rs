@@ -7,27 +7,29 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Context, Result, bail};
-use ravelin_server::settings::{Layers, TEMPLATE};
+use ravelin_server::settings::{BadSettings, Layers, TEMPLATE};
 use ravelin_server::{Remote, Running, Settings};
 use ravelin_shared::private_file;
 use ravelin_shared::protocol::DEFAULT_PORT;
 use tracing::{error, info, warn};
 
-use crate::{BadSettings, start_log, with_file};
+use crate::{log, parse, with_file};
 
 const MAX_LINE_BYTES: u64 = 4096;
 const AGONES_PORT: &str = "AGONES_SDK_HTTP_PORT";
 
 pub fn host(layers: Layers) -> Result<()> {
     let flags = with_file(&layers)?;
-    start_log(flags.log_format);
+    let _log = log::start(flags.log_format)?;
     layers.slips().iter().for_each(|slip| warn!("{slip}"));
+    let config = flags.config_path();
     let agones = env::var(AGONES_PORT).ok().filter(|port| !port.is_empty());
     let settings = Settings {
         agones: agones
             .map(|it| it.parse().with_context(|| format!("{AGONES_PORT} is no port")))
             .transpose()?,
-        reread: Some(Arc::new(move || with_file(&layers)?.policy())),
+        // A file that has gone must not take the password with it.
+        reread: Some(Arc::new(move || parse(&layers.over_file(&config)?).flags.policy())),
         ..flags.settings().map_err(BadSettings)?
     };
 
@@ -68,10 +70,15 @@ fn watch_signals() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    // `nohup` takes the terminal away, and a handler would undo the rest of its work.
+    let has_terminal = io::IsTerminal::is_terminal(&io::stderr());
+    let mut hang_up =
+        signal(if has_terminal { SignalKind::hangup() } else { SignalKind::terminate() })?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
+            _ = hang_up.recv() => {}
         }
     })
 }
@@ -130,7 +137,7 @@ fn announce(running: &Running, settings: &Settings) {
             let is_secret = |line: &str| {
                 ["password", "rcon_password", "load_test_key", "database"]
                     .iter()
-                    .any(|key| line.starts_with(key))
+                    .any(|key| line.trim_start().starts_with(key))
             };
             text.lines().any(is_secret)
         });
@@ -153,15 +160,27 @@ fn outward_address(port: u16) -> Option<SocketAddr> {
     Some((socket.local_addr().ok()?.ip(), port).into())
 }
 
+/// A shell stops a job that reads its terminal from the background, where Ctrl-Z and `bg` can put it
+/// at any time. So a read begins only once there is a line, and it is ours.
+#[cfg(unix)]
+fn await_typing(input: &io::StdinLock) {
+    use rustix::event::{PollFd, PollFlags, poll};
+    use rustix::termios::tcgetpgrp;
+    while tcgetpgrp(input).is_ok() {
+        let has_line = poll(&mut [PollFd::new(input, PollFlags::IN)], None).is_ok();
+        if has_line && tcgetpgrp(input) == Ok(rustix::process::getpgrp()) {
+            return;
+        }
+        thread::sleep(Duration::from_millis(200));
+    }
+}
+
 /// Until standard input ends, which does not stop the server.
 fn read_console(server: &Remote) -> io::Result<()> {
     let mut input = io::stdin().lock();
     loop {
-        // A shell stops a job that reads its terminal from the background.
         #[cfg(unix)]
-        while rustix::termios::tcgetpgrp(&input).is_ok_and(|it| it != rustix::process::getpgrp()) {
-            thread::sleep(Duration::from_millis(500));
-        }
+        await_typing(&input);
         let mut line = Vec::new();
         if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
             return Ok(());

@@ -1,9 +1,10 @@
 //! `ravelin-server`: hosts a match, looks after its files, or simulates a script.
 
 mod hosting;
+mod log;
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, IsTerminal, Read};
+use std::io::{self, BufWriter, Read};
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -14,7 +15,7 @@ use ravelin_server::backup::{back_up, restore};
 use ravelin_server::console;
 use ravelin_server::key::Key;
 use ravelin_server::level::open_arena;
-use ravelin_server::settings::{Flags, Layers, LogFormat};
+use ravelin_server::settings::{BadSettings, Flags, Layers, LogFormat};
 use ravelin_shared::content::{Content, Ground};
 use ravelin_shared::level::Level;
 use ravelin_shared::navigation::Baked;
@@ -28,7 +29,7 @@ const MAX_SCRIPT_BYTES: usize = 16 << 20;
 
 /// Hosts a Ravelin match. A flag beats its variable, which beats its key in server.toml.
 #[derive(Parser)]
-#[command(version, subcommand_precedence_over_arg = true)]
+#[command(version)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -54,11 +55,6 @@ enum Command {
     /// Write the navigation meshes of the built-in levels into a content folder
     Bake { folder: PathBuf },
 }
-
-/// It counts as wrong usage, which a supervisor does not answer with a restart.
-#[derive(Debug, thiserror::Error)]
-#[error("{0:#}")]
-struct BadSettings(anyhow::Error);
 
 fn main() -> ExitCode {
     let outcome = Layers::new(Cli::command()).map_err(|it| BadSettings(it).into()).and_then(run);
@@ -88,36 +84,22 @@ fn with_file(layers: &Layers) -> Result<Flags> {
 fn run(layers: Layers) -> Result<()> {
     let Cli { command, flags } = parse(&layers);
     let Some(command) = command else { return hosting::host(layers) };
-    start_log(LogFormat::Text);
+    let _log = log::start(LogFormat::Text)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     match command {
         // It reads no server.toml, so that one script and seed give one output anywhere.
         Command::Simulate { script } => simulate(&script, &flags),
-        Command::Backup { folder } => {
-            runtime?.block_on(back_up(&with_file(&layers)?.storage()?, &folder))?;
-            println!("{}", folder.display());
-            Ok(())
-        }
-        Command::Restore { folder } => {
-            runtime?.block_on(restore(&with_file(&layers)?.storage()?, &folder))
-        }
+        Command::Backup { folder } => runtime?
+            .block_on(back_up(&with_file(&layers)?.storage()?, &folder))
+            .map(|it| println!("{it}")),
+        Command::Restore { folder } => runtime?
+            .block_on(restore(&with_file(&layers)?.storage()?, &folder))
+            .map(|it| println!("{it}")),
         Command::Key { file } => {
             Key::load_or_make(&file).map(|key| println!("{}", key.fingerprint))
         }
         Command::Health => check_health(&with_file(&layers)?),
         Command::Bake { folder } => bake(&folder),
-    }
-}
-
-fn start_log(format: LogFormat) {
-    // sqlx would log statements, and the unknown parts of a URL.
-    let filter = format!("info,sqlx=off,sqlx_postgres=off,{}", ravelin_net::LOG_FILTER);
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
-    // Reporting a failure to write would itself panic on a closed or full standard error.
-    let log = log.with_writer(io::stderr).log_internal_errors(false);
-    match format {
-        LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).init(),
-        LogFormat::Json => log.json().flatten_event(true).init(),
     }
 }
 

@@ -18,7 +18,7 @@ use crate::key::Key;
 use crate::level::{check_rotation, open_arena};
 use crate::metrics::Metrics;
 use crate::services::{Listeners, Office, Rank};
-use crate::settings::Settings;
+use crate::settings::{BadSettings, Settings};
 use crate::store::Store;
 use crate::ticker::{self, Host, Stopped};
 
@@ -59,11 +59,13 @@ pub fn start(settings: Settings) -> Result<Running> {
         [&listeners.admin, &listeners.rcon].map(|it| it.as_ref()?.local_addr().ok());
     let Key { fingerprint, tls } = Key::load_or_make(&settings.storage.key)?;
 
-    let arena = open_arena(settings.rules.apply(Content::embedded()?), &settings.level)?;
-    check_rotation(&arena.content, &settings.policy.rotation)?;
+    let arena = open_arena(settings.rules.apply(Content::embedded()?), &settings.level)
+        .map_err(BadSettings)?;
+    check_rotation(&arena.content, &settings.policy.rotation).map_err(BadSettings)?;
     let runtime = Builder::new_current_thread().enable_all().build()?;
     let store =
         runtime.block_on(Store::open(settings.storage.database.clone(), &settings.storage.data))?;
+    runtime.block_on(store.check_key(fingerprint));
     let mut game = Game::new(arena.clone(), &settings.setup, Box::new(Udp::serve(socket)?));
     game.terms = settings.policy.terms.clone();
 

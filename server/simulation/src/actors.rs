@@ -21,7 +21,7 @@ pub struct Figure {
 
 impl Figure {
     /// Every period of work that goes by turns divides this.
-    const TURNS: usize = 6;
+    pub const TURNS: usize = 6;
 
     pub fn new(id: ActorId, kind: CharacterId) -> Figure {
         Figure { id, kind, turn: (id.index() % Figure::TURNS) as u8 }

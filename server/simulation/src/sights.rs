@@ -75,12 +75,17 @@ fn fill<const FOR_CHANGES: bool>(
     let (now, Changes { gone, sights, .. }) = (now.0, changes);
     let is_due = |turn: usize| is_whole | now.is_turn_of(turn, PERIOD);
     let rest = |turn: usize| Ticks(now.next_turn_of(turn, PERIOD).since(now) as u32 - 1);
+    let (content, rests) = (&*stage.content, std::array::from_fn::<_, { Figure::TURNS }, _>(rest));
+    let due_turns = std::array::from_fn::<_, { Figure::TURNS }, _>(is_due);
     characters.iter().for_each(|((figure, body, orders), (vitals, acting, hero))| {
-        if !(is_due(figure.turn()) | body.is_changed() | orders.is_changed() | acting.is_changed())
+        if !(due_turns[figure.turn()]
+            | body.is_changed()
+            | orders.is_changed()
+            | acting.is_changed())
         {
             return;
         }
-        let (kind, motion, is_dead) = (&stage.content[figure.kind], &body.0, vitals.health == 0.0);
+        let (kind, motion, is_dead) = (&content[figure.kind], &body.0, vitals.health == 0.0);
         let stance = if is_dead { Stance::Dead } else { motion.stance() };
         // A monster aims a throw with its eyes alone, and its corpse stays where it fell.
         let pitch = hero.map(|_| orders.0.pitch).unwrap_or_default();
@@ -96,7 +101,7 @@ fn fill<const FOR_CHANGES: bool>(
             gear: hero.map(|hero| hero.gear).unwrap_or_default(),
             seen_from: kind.seen_from,
             // Those who carry things or move freely are among the changes on every tick.
-            holds_for: if hero.is_some() { Ticks(0) } else { rest(figure.turn()) },
+            holds_for: if hero.is_some() { Ticks(0) } else { rests[figure.turn()] },
         });
     });
 

@@ -93,7 +93,7 @@ fn each_kind_of_fault_names_its_file_line_and_cause() {
             "rules.ron",
             "respawn_time: 5.0",
             "respawn_time: -5.0",
-            ":11: a time must be from 0 to 86400 seconds",
+            ":12: a time must be from 0 to 86400 seconds",
         ),
     ];
     for (path, old, new, expected) in cases {

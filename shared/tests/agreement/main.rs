@@ -5,4 +5,5 @@ mod brains;
 mod content;
 mod post;
 mod protocol;
+mod rays;
 mod sounds;

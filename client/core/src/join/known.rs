@@ -32,7 +32,13 @@ impl KnownServers {
         KnownServers { trusts_new_keys, ..self }
     }
 
-    pub(super) fn check(&mut self, address: &Address, key: Fingerprint) -> Result<(), Why> {
+    /// In place of any that the address had.
+    pub fn pin(&mut self, address: &Address, key: Fingerprint) -> Result<(), Why> {
+        self.read()?;
+        self.remember(address, key)
+    }
+
+    fn read(&mut self) -> Result<(), Why> {
         if let Some(path) = &self.path {
             self.lines = match fs::read(path) {
                 Ok(bytes) => encoding_rs::UTF_8.decode(&bytes).0.into(),
@@ -40,6 +46,11 @@ impl KnownServers {
                 Err(error) => return Err(Why::KnownServers { path: path.clone(), error }),
             };
         }
+        Ok(())
+    }
+
+    pub(super) fn check(&mut self, address: &Address, key: Fingerprint) -> Result<(), Why> {
+        self.read()?;
         match self.pinned(address) {
             Some(pinned) if pinned != Some(key) && !self.trusts_new_keys => {
                 Err(Why::ChangedKey(key))

@@ -57,9 +57,19 @@ impl PlaceItem<'_, '_> {
     }
 }
 
+/// Whether a body stands between a camera and the head that it follows.
+fn blocks_view((feet, radius, height): (Vec3, f32, f32), camera: Vec3, head: Vec3) -> bool {
+    let line = (head - camera).xz();
+    let share = (feet - camera).xz().dot(line) / line.length_squared();
+    let nearest = camera.lerp(head, share.max(0.0));
+    share < 1.0
+        && nearest.xz().distance(feet.xz()) < radius * 2.0
+        && (feet.y..feet.y + height * REACH).contains(&nearest.y)
+}
+
 pub fn stand(
     (stage, seen, time): (Res<Stage>, Res<Seen>, Res<Time<Real>>),
-    eye: Single<(&Projection, &Transform), (With<Eye>, Without<Figure>)>,
+    eye: Single<(&Projection, &Transform, &Eye), Without<Figure>>,
     mut figures: Query<(&Actor, &Figure, &Presence, &mut Repose, Place, &mut Visibility)>,
 ) {
     // The camera's own frustum is still that of the frame before.
@@ -70,7 +80,10 @@ pub fn stand(
         let (kind, feet) = (&stage.content[figure.kind], actor.position.to_bevy());
         let reach = Sphere { center: feet.into(), radius: kind.height.max(kind.radius) * REACH };
         let mut place = Puppet::stand(kind, feet, actor.yaw.radians());
-        if !frustum.intersects_sphere(&reach, false) {
+        let is_in_the_way = eye.2.is_outside()
+            && !kind.is_structure()
+            && blocks_view((feet, kind.radius, kind.height), eye.1.translation, eye.2.head);
+        if is_in_the_way || !frustum.intersects_sphere(&reach, false) {
             visibility.set_if_neq(Visibility::Hidden);
             // Nothing draws it, but a shot or a sound may come from it.
             standing.set(place);
@@ -97,5 +110,19 @@ pub fn stand(
         }
         place.scale *= presence.size(feet, &seen, kind.seen_from);
         standing.set(place);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_body_between_the_camera_and_the_player_is_in_the_way() {
+        let (camera, head) = (Vec3::new(0.0, 2.0, 3.0), Vec3::Y * 1.6);
+        let blocks = |x, y, z| blocks_view((Vec3::new(x, y, z), 0.4, 1.8), camera, head);
+
+        assert!(blocks(0.3, 0.0, 1.5) && blocks(0.0, 0.0, 3.2));
+        assert!(!blocks(0.0, 0.0, -0.8) && !blocks(1.5, 0.0, 1.5) && !blocks(0.0, 5.0, 1.5));
     }
 }

@@ -8,13 +8,14 @@ use anyhow::{Context, Result};
 use glam::Vec3Swizzles;
 use ravelin_client::{Input, Seat, Session};
 use ravelin_net::wire::Udp;
-use ravelin_server::game::{Game, Setup};
+use ravelin_server::game::{Applicant, Game, Setup};
 use ravelin_server::level::open_arena;
 use ravelin_shared::angle::{Yaw, lift};
 use ravelin_shared::command::Buttons;
 use ravelin_shared::content::{Character, Content};
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::level::DEFAULT_LEVEL;
+use ravelin_shared::protocol::identity::PlayerId;
 use ravelin_shared::time::{TICK, TICKS_PER_SECOND};
 use ravelin_simulation::Placement;
 
@@ -45,9 +46,10 @@ impl Charge {
 
         let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
         let address = socket.local_addr()?;
-        let setup = Setup { monsters: Some(0), max_players: 1, seed: 1, threads: 1 };
+        let setup = Setup { monsters: Some(0), seed: 1, threads: 1 };
         let mut game = Game::new(arena.clone(), &setup, Box::new(Udp::serve(socket)?));
-        let token = game.admit("Player".into())?;
+        let hash = game.simulation.arena().level.hash;
+        let token = game.admit(Applicant::guest(PlayerId(0), "Player".into(), hash))?;
         let (content, level) = (arena.content.clone(), arena.level.clone());
         let seat = Seat { address, token, content, level };
         let session = Session::new(seat, Box::new(Udp::reach(address)?))?;

@@ -117,7 +117,12 @@ pub(super) fn pictures(stage: &Stage) -> Vec<Picture> {
 fn open(world: &mut World, screens: impl IntoIterator<Item = Screen>) {
     let address = SERVER.parse().expect("it is an address");
     let mut menu = world.resource_mut::<Menu>();
-    menu.venue = Some(Venue::Server(Remote { address, folder: default(), trusts_any_key: false }));
+    menu.venue = Some(Venue::Server(Remote {
+        address,
+        folder: default(),
+        trusts_any_key: false,
+        password: default(),
+    }));
     menu.reset(screens);
 }
 

@@ -88,8 +88,10 @@ fn aim(
             crosshair.bloom = BLOOM * content[volley.gun].hold.kick;
         }
     }
+    // It does not shrink with a small window, where its lines would be under a pixel wide.
+    let size = scale.0.recip().max(1.0);
     crosshair.gap =
-        gun.map(|gun| (gun.spread.to_radians().tan() * focal).max(GAP) + crosshair.bloom);
+        gun.map(|gun| (gun.spread.to_radians().tan() * focal / size).max(GAP) + crosshair.bloom);
 
     let way = look.rotation() * Vec3::NEG_Z;
     let ray = (eye.head.to_rules(), way.to_rules(), gun.map_or(10.0, |gun| gun.range));
@@ -100,7 +102,8 @@ fn aim(
     let target = eye.head + way / crosshair.nearness.max(1e-3);
     let ahead = look.rotation().inverse() * (target - camera.translation);
     let offset = if eye.is_outside() { ahead.xy() * focal / -ahead.z } else { Vec2::ZERO };
-    transform.set_if_neq(UiTransform::from_translation(Val2::px(offset.x, -offset.y)));
+    let placed = UiTransform::from_translation(Val2::px(offset.x, -offset.y));
+    transform.set_if_neq(UiTransform { scale: Vec2::splat(size), ..placed });
 }
 
 fn mark(

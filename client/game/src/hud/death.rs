@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::widgets::{
     fill, fill_to, heading, keycap, label, lay_out, overlay, shown, track, write,
 };
-use crate::link::{Begin, Seen, Stage, Step};
+use crate::link::{Begin, Paused, Seen, Stage, Step};
 use crate::palette;
 use crate::settings::Action;
 
@@ -62,12 +62,12 @@ fn draw(mut commands: Commands) {
 }
 
 fn count_down(
-    (stage, seen, time): (Res<Stage>, Res<Seen>, Res<Time<Real>>),
+    (stage, seen, time, paused): (Res<Stage>, Res<Seen>, Res<Time<Real>>, Res<Paused>),
     mut notice: Single<&mut Visibility, With<Notice>>,
     countdown: Single<(&mut Countdown, &mut Text)>,
 ) {
     let ((mut countdown, mut text), own) = (countdown.into_inner(), &seen.player.own);
-    notice.set_if_neq(shown(!own.is_alive() && !seen.is_over()));
+    notice.set_if_neq(shown(!own.is_alive() && !seen.is_over() && !paused.0));
     if own.score.deaths != seen.before.score.deaths {
         countdown.died = time.elapsed_secs();
     }

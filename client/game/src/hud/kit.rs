@@ -50,7 +50,8 @@ fn draw(mut commands: Commands, stage: Res<Stage>, icons: Res<Icons>) {
         ..default()
     };
     let shelf = || Node {
-        max_width: px(6.0 * (SLOT.x + 4.0)),
+        // A shelf that fits its slots exactly wraps them when rounding goes against it.
+        width: px(6.5 * (SLOT.x + 4.0)),
         flex_wrap: FlexWrap::WrapReverse,
         justify_content: JustifyContent::End,
         column_gap: px(4),

@@ -48,7 +48,7 @@ pub fn head() -> impl Bundle {
     };
     let tiles = children![
         tile(Reading::Kills, "KILLS"),
-        tile(Reading::Accuracy, "ACCURACY"),
+        tile(Reading::Accuracy, "HITS"),
         tile(Reading::Deaths, "DEATHS"),
         tile(Reading::Experience, "EXPERIENCE"),
     ];
@@ -92,7 +92,7 @@ fn write_results(
             Reading::Deaths => score.deaths.to_string(),
             Reading::Experience => score.experience.to_string(),
             Reading::Next => {
-                format!("The next match starts in {wait} s. Press {} to leave.", legend.menu())
+                format!("The next match starts in {wait} s. {} opens the menu.", legend.menu())
             }
         };
         write(&mut text, words);

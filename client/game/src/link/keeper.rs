@@ -4,9 +4,10 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use ravelin_client::{Input, Lost, Seat, Session};
 use ravelin_net::wire::Wire;
+use ravelin_shared::protocol::farewell::Farewell;
 use ravelin_shared::time::TICK;
 
 use super::clock::Clock;
@@ -80,7 +81,7 @@ impl Keeper {
 impl Drop for Keeper {
     fn drop(&mut self) {
         if let Ok(mut line) = self.line.lock() {
-            line.lost.get_or_insert(Lost::Closed);
+            line.lost.get_or_insert(Lost::Dismissed(Farewell::Shutdown));
         }
         // A panic on that thread has been reported already.
         self.thread.take().map(JoinHandle::join);
@@ -92,7 +93,8 @@ fn keep(line: &Mutex<Line>) {
         thread::sleep(TICK / 2);
         let mut line = lock(line);
         let is_late = line.clock.now() > line.stepped + LATE;
-        if is_late && line.step(|_| ()).is_err() {
+        // A paused clock is never late.
+        if line.lost.is_some() || (is_late && line.step(|_| ()).is_err()) {
             return;
         }
     }
@@ -102,15 +104,20 @@ fn lock(line: &Mutex<Line>) -> MutexGuard<'_, Line> {
     line.lock().expect("a session does not panic")
 }
 
+/// The reason that a session has ended, as a sentence.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}.")]
+pub struct Ended(pub Lost);
+
 fn explain(lost: Lost) -> anyhow::Error {
-    anyhow!("{lost}.")
+    Ended(lost).into()
 }
 
 impl Line {
     fn step<T>(&mut self, look: impl FnOnce(&mut Session) -> T) -> Result<T, Lost> {
-        self.lost.map_or(Ok(()), Err)?;
+        self.lost.clone().map_or(Ok(()), Err)?;
         self.stepped = self.clock.now();
-        self.session.receive(self.stepped).inspect_err(|lost| self.lost = Some(*lost))?;
+        self.session.receive(self.stepped).inspect_err(|lost| self.lost = Some(lost.clone()))?;
         let seen = look(&mut self.session);
         self.session.play(&self.controls.at(self.stepped));
         Ok(seen)

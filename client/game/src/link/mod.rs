@@ -28,8 +28,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 pub use joining::{Joining, Venue};
-pub use keeper::Intent;
 use keeper::Keeper;
+pub use keeper::{Ended, Intent};
 pub use lifecycle::{Begin, Lasting, MatchApp, begin, end, in_match};
 use ravelin_client::{Counts, Player, Pulse, Session, Sighting};
 use ravelin_shared::content::{Character, Content, MatchPlan, Objective};

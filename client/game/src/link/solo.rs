@@ -10,9 +10,10 @@ use glam::Vec3;
 use ravelin_client::Seat;
 use ravelin_net::wire::Hub;
 use ravelin_server::Ink;
-use ravelin_server::game::{Game, Setup};
+use ravelin_server::game::{Applicant, Game, Setup};
 use ravelin_server::level::open_arena;
 use ravelin_shared::content::Content;
+use ravelin_shared::protocol::identity::PlayerId;
 use ravelin_shared::time::TICK;
 
 use super::clock::Clock;
@@ -46,13 +47,14 @@ impl Solo {
         let arena = open_arena(Content::embedded()?, &self.level)?;
         let stage = Stage { content: arena.content.clone(), level: arena.level.clone() };
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
-        let setup = Setup { monsters: self.monsters, max_players: 1, seed, threads: 1 };
+        let setup = Setup { monsters: self.monsters, seed, threads: 1 };
         Ok(Booking::new(stage.clone(), move || {
             let hub = Hub::default();
             let plug = hub.plug();
             let (address, mut game) = (plug.address, Game::new(arena, &setup, Box::new(plug)));
             let Stage { content, level } = stage;
-            let seat = Seat { address, token: game.admit(name)?, content, level };
+            let token = game.admit(Applicant::guest(PlayerId(0), name, level.hash))?;
+            let seat = Seat { address, token, content, level };
             let clock = Clock::start();
             let host = Host::start(game, clock.clone())?;
             let keeper = Keeper::start(seat, Box::new(hub.plug()), clock)?;
@@ -84,6 +86,9 @@ fn run(mut game: Game, clock: &Clock, wishes: &Receiver<Vec3>, sketch: &Mutex<Ve
     loop {
         if clock.now() >= due {
             game.tick(clock.now());
+            for (player, _) in game.take_orders() {
+                game.tell(Some(player), "Solo play has no console.");
+            }
             due = (due + TICK).max(clock.now().saturating_sub(MAX_LAG));
         }
         match wishes.try_recv() {
@@ -123,5 +128,21 @@ mod tests {
 
         assert!(has_stopped);
         assert!((0..3000).any(|_| snapshots_after(true, TICK) > paused + 5));
+    }
+
+    #[test]
+    fn a_paused_match_can_be_left() {
+        let solo = Solo { level: "flat".into(), monsters: Some(0), seed: Some(1) };
+        let mut connection = solo.book("Ann".into()).unwrap().connect().unwrap();
+        connection.keeper.clock().set_running(false);
+        connection.keeper.frame(Intent::default(), |_| ()).unwrap();
+        let (done, heard) = mpsc::channel();
+
+        thread::spawn(move || {
+            drop(connection);
+            done.send(())
+        });
+
+        assert!(heard.recv_timeout(Duration::from_secs(60)).is_ok());
     }
 }

@@ -1,13 +1,16 @@
 //! Carries out the menu's orders, and brings the player back to it when a match ends or fails.
 
 use bevy::prelude::*;
+use ravelin_client::Lost;
 use ravelin_client::join::{JoinError, Why};
+use ravelin_shared::protocol::farewell::Farewell;
+use ravelin_shared::protocol::join::Refusal;
 
 use super::backdrop::Backdrop;
 use super::state::{Menu, Order, Screen};
 use crate::failure::Setback;
 use crate::hud::plain;
-use crate::link::{self, Joining, Paused, Reception, Step, Venue};
+use crate::link::{self, Ended, Joining, Paused, Reception, Step, Venue};
 use crate::loading::{Phase, Progress};
 use crate::player::Reading;
 use crate::screenshot::Destination;
@@ -56,6 +59,9 @@ fn recover(world: &mut World) {
     let Some(error) = world.get_resource_mut::<Setback>().and_then(|mut it| it.0.take()) else {
         return;
     };
+    if let Some(Ended(Lost::Dismissed(Farewell::NextLevel))) = error.downcast_ref() {
+        return world.resource_mut::<Menu>().retry();
+    }
     let words = plain(&super::sentence(&error));
     eprintln!("{words}");
     let menu = world.resource::<Menu>();
@@ -67,6 +73,15 @@ fn recover(world: &mut World) {
     };
     let reason = match error.downcast_ref() {
         Some(JoinError { why: Why::ChangedKey(key), .. }) => Screen::NewKey(*key),
+        Some(JoinError {
+            why: Why::Refused(why @ (Refusal::NeedsPassword | Refusal::WrongPassword)),
+            address,
+        }) => {
+            go_home(world, [Screen::Join]);
+            return world
+                .resource_mut::<Menu>()
+                .ask_password(address, *why == Refusal::WrongPassword);
+        }
         _ => Screen::Notice { title, words, may_retry: true },
     };
     go_home(world, form.into_iter().chain([reason]));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ravelin_client::join::Address;
-use ravelin_shared::protocol::join::{MAX_NAME_CHARS, check_name};
+use ravelin_shared::protocol::join::{MAX_NAME_CHARS, MAX_PASSWORD_BYTES, check_name};
 
 use super::page::{Act, Cell, Face, Row};
 use crate::hud::plain;
@@ -12,6 +12,7 @@ use crate::hud::plain;
 pub enum Field {
     Address,
     Name,
+    Password,
 }
 
 pub struct Spec {
@@ -27,12 +28,13 @@ pub struct Form(BTreeMap<Field, String>);
 
 impl Field {
     /// In the order of the form.
-    pub const ALL: [Field; 2] = [Field::Address, Field::Name];
+    pub const ALL: [Field; 3] = [Field::Address, Field::Name, Field::Password];
 
     pub fn spec(self) -> Spec {
         let (label, example, most_chars, is_masked) = match self {
             Field::Address => ("Address", "host, or host:port", 260, false),
             Field::Name => ("Your name", "what the others see", MAX_NAME_CHARS, false),
+            Field::Password => ("Password", "if the server has one", MAX_PASSWORD_BYTES, true),
         };
         Spec { label, example, most_chars, is_masked }
     }

@@ -120,10 +120,10 @@ impl Dial {
             Dial::FullScreen => ("Display", "Full screen takes the screen at its own size."),
             Dial::WindowSize => ("Window size", "A window is kept within the screen."),
             Dial::Vsync => ("Vertical sync", "Off answers a little sooner, and may tear."),
-            Dial::Master => ("Volume", "Of everything."),
+            Dial::Master => ("Volume", "How loud the whole game is."),
             Dial::Effects => ("Effects", "Guns, blows, steps and voices."),
             Dial::Ambience => ("Ambience", "The sounds of the land."),
-            Dial::Horde => ("Size of the horde", "So many are alive at once, all over the level."),
+            Dial::Horde => ("Size of the horde", "In an endless horde, so many are alive at once."),
         }
     }
 

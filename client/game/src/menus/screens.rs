@@ -108,7 +108,7 @@ impl Menu {
 
     fn pause(&self) -> Page {
         let (title, words) = match self.venue {
-            Some(Venue::Server(_)) => ("Menu", format!("The fight goes on at {}.", self.place())),
+            Some(Venue::Server(_)) => ("Menu", format!("The game goes on at {}.", self.place())),
             _ => ("Paused", String::new()),
         };
         let rows = column([

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
+use ravelin_client::join::Address;
 use ravelin_shared::level::DEFAULT_LEVEL;
 use ravelin_shared::protocol::join::Fingerprint;
 
@@ -245,17 +246,11 @@ impl Menu {
                 self.form.set(Field::Address, &settings.recent_servers[nth]);
                 self.submit(settings);
             }
-            Act::Retry => {
-                // The flag was for the key that the server had then.
-                if let Some(Venue::Server(remote)) = &mut self.venue {
-                    remote.trusts_any_key = false;
-                }
-                self.order = self.venue.clone().map(Order::Launch);
-            }
+            Act::Retry => self.retry(),
             Act::Trust(key) => {
                 let Some(Venue::Server(remote)) = &self.venue else { return };
                 match remote.trust(key) {
-                    Ok(()) => self.act(Act::Retry, settings, keycaps),
+                    Ok(()) => self.retry(),
                     Err(error) => self.remark = Some(super::sentence(&error)),
                 }
             }
@@ -280,16 +275,40 @@ impl Menu {
         match self.form.read() {
             Ok((address, name)) => {
                 settings.name = name;
-                let remote = Remote { address, folder: self.folder.clone(), trusts_any_key: false };
+                // It leaves the form, so that it cannot go to the next server by mistake.
+                let password = self.form.get(Field::Password).into();
+                self.form.set(Field::Password, "");
+                let remote = Remote {
+                    address,
+                    folder: self.folder.clone(),
+                    trusts_any_key: false,
+                    password,
+                };
                 self.order = Some(Order::Launch(Venue::Server(remote)));
             }
-            Err((field, why)) => {
-                self.look_at((
-                    Field::ALL.iter().position(|it| *it == field).unwrap_or_default(),
-                    0,
-                ));
-                self.remark = Some(why);
-            }
+            Err((field, why)) => self.point_out(field, why),
         }
+    }
+
+    fn point_out(&mut self, field: Field, why: String) {
+        self.look_at((Field::ALL.iter().position(|it| *it == field).unwrap_or_default(), 0));
+        (self.field, self.remark) = (Some(field), Some(why));
+    }
+
+    /// On the form for joining.
+    pub(super) fn ask_password(&mut self, address: &Address, was_wrong: bool) {
+        self.form.set(Field::Address, &address.to_string());
+        let why =
+            if was_wrong { "That password is wrong." } else { "This server needs a password." };
+        self.point_out(Field::Password, why.into());
+    }
+
+    /// Goes to the last match's venue again.
+    pub(super) fn retry(&mut self) {
+        // The flag was for the key that the server had then.
+        if let Some(Venue::Server(remote)) = &mut self.venue {
+            remote.trusts_any_key = false;
+        }
+        self.order = self.venue.clone().map(Order::Launch);
     }
 }

@@ -8,7 +8,7 @@ mod witness;
 use std::fs;
 
 use desktop::{Desktop, SMALL, until};
-use witness::{ANY_PORT, Witness, host};
+use witness::{ANY_PORT, Witness, host, host_with};
 
 #[test]
 fn a_player_joins_from_the_title_walks_shoots_and_leaves() {
@@ -80,6 +80,30 @@ fn a_server_that_stops_leads_to_the_menu_and_its_new_key_is_asked_about() {
     desktop.press(&["Right", "Return"]);
     desktop.await_screen("Playing");
     assert!(is_pinned());
+}
+
+#[test]
+fn a_password_is_asked_for_and_the_player_follows_a_change_of_level() {
+    let mut desktop = Desktop::with(SMALL);
+    let server = host_with(ANY_PORT.parse().unwrap(), Some("sesame"));
+    let players = || server.remote().with_game(|game| game.players()).unwrap();
+    desktop.start(&[], &[]);
+    desktop.await_screen("");
+    desktop.press(&["Down", "Return"]);
+    desktop.await_screen("Join a server");
+    desktop.xdotool(&["type", &server.address.to_string()]);
+    desktop.press(&["Return"]);
+    until("a refusal", || desktop.log().contains("needs a password").then_some(()));
+    desktop.await_screen("Join a server");
+
+    desktop.xdotool(&["type", "sesame"]);
+    desktop.press(&["Return"]);
+    desktop.await_screen("Playing");
+    let id = players()[0].id;
+    server.remote().command("level flat").unwrap();
+
+    assert_eq!(until("the player to follow", || players().pop()).id, id);
+    desktop.await_screen("Playing");
 }
 
 #[test]

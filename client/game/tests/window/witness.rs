@@ -9,6 +9,7 @@ use ravelin_client::join::KnownServers;
 use ravelin_client::{Input, Joiner, Session};
 use ravelin_net::wire::Udp;
 use ravelin_server::game::Setup;
+use ravelin_server::settings::Password;
 use ravelin_server::{Running, Settings};
 use ravelin_shared::content::Content;
 use ravelin_shared::ids::ActorId;
@@ -20,17 +21,31 @@ use crate::desktop::until;
 pub const ANY_PORT: &str = "127.0.0.1:0";
 
 /// With a new key, on flat ground with no monsters.
-pub fn host(bind: SocketAddr) -> Running {
+pub fn host(bind: SocketAddr) -> Server {
+    host_with(bind, None)
+}
+
+pub fn host_with(bind: SocketAddr, password: Option<&str>) -> Server {
     let data = tempfile::tempdir().unwrap();
-    ravelin_server::start(Settings {
-        name: "test".into(),
-        bind,
-        admin: ANY_PORT.parse().ok(),
-        data: data.path().into(),
-        level: "flat".into(),
-        setup: Setup { monsters: Some(0), max_players: 2, seed: 1, threads: 1 },
-    })
-    .unwrap()
+    let setup = Setup { monsters: Some(0), seed: 1, threads: 1 };
+    let mut settings = Settings::private(data.path(), "flat", setup);
+    (settings.bind, settings.admin, settings.policy.terms.max_players) =
+        (bind, ANY_PORT.parse().ok(), 2);
+    settings.policy.password = password.map(Password::new);
+    Server { running: ravelin_server::start(settings).unwrap(), _data: data }
+}
+
+pub struct Server {
+    running: Running,
+    _data: tempfile::TempDir,
+}
+
+impl std::ops::Deref for Server {
+    type Target = Running;
+
+    fn deref(&self) -> &Running {
+        &self.running
+    }
 }
 
 pub struct Witness {

@@ -49,12 +49,23 @@ pub enum Hosting {
 #[derive(Debug, Subcommand)]
 pub enum Moderation {
     Players,
-    Profile { who: String },
-    Kick { who: String, reason: Vec<String> },
+    Profile {
+        who: String,
+    },
+    Kick {
+        who: String,
+        reason: Vec<String>,
+    },
     Ban(Sentence),
-    Unban { who: String },
+    Unban {
+        #[arg(value_name = "WHO|ADDRESS")]
+        who: String,
+    },
     Mute(Sentence),
-    Unmute { who: String },
+    Unmute {
+        #[arg(value_name = "WHO|ADDRESS")]
+        who: String,
+    },
     Bans,
 }
 

@@ -64,15 +64,15 @@ impl Game {
         let Some(notice) = notice else { return };
         let may_speak = client.speech.spend(SPEECH, self.now);
         match &notice {
+            _ if !may_speak => {}
             Notice::Chat { text, .. } if text.starts_with('/') => {
-                if may_speak && self.orders.len() < MAX_ORDERS {
-                    return self.orders.push((client.member.who.id, text[1..].into()));
-                }
+                self.orders.push((client.member.who.id, text[1..].into()));
+                return self.orders.truncate(MAX_ORDERS);
             }
             _ if client.member.who.is_muted => {
                 return client.tell("That was not sent: you are muted.");
             }
-            _ if may_speak && self.broadcasts.spend(BROADCASTS, self.now) => {
+            _ if self.broadcasts.spend(BROADCASTS, self.now) => {
                 if let Notice::Chat { name: Some(name), text } = &notice {
                     tracing::info!("{name:?} says {text:?}");
                 }

@@ -93,7 +93,11 @@ async fn attend(
 
 async fn answer(request: Request, from: IpAddr, office: &Office) -> Result<Arc<[u8]>, Denial> {
     let (name, id) = (check_name(&request.name)?, request.secret.player());
-    let is_load_test = office.check_passes(id, from, &request.passes)?;
+    let is_load_test = office.check_passes(id, from, &request.passes).inspect_err(|why| {
+        if matches!(why, Refusal::NotAllowed(_) | Refusal::Banned(_)) {
+            tracing::info!("{name:?} from {from}, with id {id}, is turned away: {why}");
+        }
+    })?;
     let current = office.levels.current();
     let level = &current.arena.level;
     if request.content != office.levels.content_hash {

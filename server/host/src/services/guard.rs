@@ -51,7 +51,8 @@ impl Office {
         let is_right = right == Some(Password::new(guess));
         if !is_right {
             guesses.spend(from, GUESSES, now);
-            tracing::warn!("A wrong password has come from {from}");
+            let rest = if guesses.has(from, GUESSES, now) { "" } else { ", which must now wait" };
+            tracing::warn!("A wrong password has come from {from}{rest}");
         }
         Some(is_right)
     }

@@ -68,6 +68,11 @@ impl Office {
         players: &[Player],
     ) -> Result<Vec<Record<'static>>> {
         let Sentence { who, length, address, reason } = sentence;
+        if let Some(time) =
+            reason.first().filter(|it| length.is_none() && humantime::parse_duration(it).is_ok())
+        {
+            bail!("that would be for good. For a time, write --for {time}");
+        }
         // Those who are here come first, or a player could be named like everyone's network.
         let present = among(players, &who);
         let (name, subject) = match (present, who.parse()) {
@@ -88,6 +93,10 @@ impl Office {
 
         let (issued, reason) = (Date::now(), reason_of(&reason));
         let ends = length.map_or(Date::NEVER, |length| issued.after(length));
+        // An address that comes along with a player keeps any longer one of its own.
+        let outlasts =
+            |it: &Sanction| (it.penalty, Some(it.subject)) == (penalty, home) && it.ends > ends;
+        let home = home.filter(|_| !self.store.sanctions(|all| all.in_force(issued).any(outlasts)));
         let sanction = |subject| Sanction {
             penalty,
             subject,
@@ -135,7 +144,7 @@ impl Office {
     async fn enact(&self, sanctions: Vec<Sanction>) -> Result<()> {
         sanctions.into_iter().for_each(|sanction| self.store.impose(sanction));
         self.enforce().await?;
-        self.store.sync().await;
+        self.store.sync_briefly().await;
         Ok(())
     }
 }

@@ -114,14 +114,16 @@ impl Office {
                 let terms = policy.terms.clone();
                 self.policy.send_replace(policy.into());
                 self.errands.ask(|host| host.game.terms = terms).await?;
-                done("The settings for players and the rotation are reloaded. The rest take a restart.".into())
+                done("The settings for players and the rotation are reloaded. Flags and variables still beat the file, and the rest take a restart.".into())
             }
             Hosting::Backup { folder } => {
                 ensure!(rank == Rank::Host, "`backup` cannot be used from the game.");
                 self.collect_visits().await?;
                 self.store.sync().await;
-                back_up(&self.settings.storage, &folder).await?;
-                done(format!("The backup is in {}.", folder.display()))
+                // No shell has seen this line.
+                let in_home = folder.strip_prefix("~").ok().zip(dirs::home_dir());
+                let folder = in_home.map_or_else(|| folder.clone(), |(rest, home)| home.join(rest));
+                done(back_up(&self.settings.storage, &folder).await?)
             }
         }
     }

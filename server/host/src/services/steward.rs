@@ -18,7 +18,18 @@ pub async fn keep_books(office: Arc<Office>) {
     loop {
         sleep(SAVE_PERIOD).await;
         office.collect_visits().await.ok();
-        office.store.sync().await;
+        // A database that hangs must not hold up the copy that a crash would leave.
+        let meanwhile = async {
+            loop {
+                sleep(SAVE_PERIOD / 2).await;
+                office.collect_visits().await.ok();
+                office.store.set_aside().await.ok();
+            }
+        };
+        tokio::select! {
+            () = office.store.sync() => {}
+            () = meanwhile => {}
+        }
     }
 }
 

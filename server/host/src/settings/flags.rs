@@ -41,13 +41,13 @@ pub struct Flags {
     #[arg(long, value_name = "URL", global = true, hide_env_values = true)]
     database: Option<String>,
     /// Where players reach the server: TCP to join, UDP to play and for A2S
-    #[arg(long, value_name = "ADDR:PORT", default_value = "0.0.0.0:27500")]
+    #[arg(long, value_name = "ADDR:PORT", default_value = "0.0.0.0:27500", value_parser = address)]
     bind: SocketAddr,
     /// Where /healthz, /status and /metrics are served, over plain HTTP with no password
-    #[arg(long, value_name = "ADDR:PORT", global = true, default_value = "127.0.0.1:27501")]
+    #[arg(long, value_name = "ADDR:PORT", global = true, default_value = "127.0.0.1:27501", value_parser = address)]
     pub admin: SocketAddr,
     /// Where Source RCON is served, if it has a password. It is not encrypted
-    #[arg(long, value_name = "ADDR:PORT", default_value = "127.0.0.1:27502")]
+    #[arg(long, value_name = "ADDR:PORT", default_value = "127.0.0.1:27502", value_parser = address)]
     rcon: SocketAddr,
     /// Switches RCON on. Other users can see a flag, so prefer the variable or the file for secrets
     #[arg(long, value_name = "TEXT", hide_env_values = true)]
@@ -113,6 +113,12 @@ fn name(text: &str) -> Result<String, String> {
     let fits = text.chars().count() <= MAX_NAME_CHARS && !text.contains(is_unprintable);
     fits.then(|| text.into())
         .ok_or(format!("it may have up to {MAX_NAME_CHARS} printable characters"))
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.trim()
+        .parse()
+        .map_err(|_| "write an IP address and a port, as in 0.0.0.0:27500 or 127.0.0.1:27501")
 }
 
 /// Zero for none.

@@ -92,6 +92,9 @@ impl Layers {
         if NOT_KEYS.contains(&id.as_str()) {
             return Err(format!("{key} says where this file is, so give it as --{key}."));
         }
+        if id == "port" {
+            return Err("there is no setting \"port\". Write: bind = \"0.0.0.0:PORT\"".into());
+        }
         let args =
             || self.0.get_arguments().filter(|arg| !NOT_KEYS.contains(&arg.get_id().as_str()));
         let Some(arg) = args().find(|arg| arg.get_id() == id.as_str()) else {
@@ -104,6 +107,8 @@ impl Layers {
         };
         let words = values.into_iter().map(|value| match value {
             Value::String(text) => Ok(text),
+            // As a number, 1.50 would become another password.
+            _ if arg.is_hide_env_values_set() => Err(format!("{key} must be in quotes.")),
             Value::Integer(number) => Ok(number.to_string()),
             Value::Float(number) => Ok(number.to_string()),
             Value::Boolean(flag) => Ok(flag.to_string()),

@@ -19,6 +19,11 @@ use unicode_normalization::UnicodeNormalization;
 use crate::game::{Setup, Terms};
 use crate::store::Database;
 
+/// It counts as wrong usage, which a supervisor does not answer with a restart.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+pub struct BadSettings(pub anyhow::Error);
+
 #[derive(Clone)]
 pub struct Settings {
     /// Port 0 takes any that is free.

@@ -1,6 +1,7 @@
 //! Where the database is, and a connection to it with the schema up to date.
 
 use std::path::{self, Path, PathBuf};
+use std::time::Duration;
 use std::{fmt, io};
 
 use anyhow::{Context, Result, ensure};
@@ -10,7 +11,7 @@ use sqlx::migrate::MigrateError;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{AnyConnection, Connection};
 
-use super::tables::{self, PLAYERS, SANCTIONS, VISITS};
+use super::tables::{self, KEYS, PLAYERS, SANCTIONS, VISITS};
 
 #[derive(Clone)]
 pub enum Database {
@@ -26,7 +27,9 @@ pub enum Database {
 pub enum Fault {
     #[error("it was written by a newer Ravelin. Run that release, or restore a backup")]
     Newer,
-    #[error("it is damaged, or is no database. Restore a backup, or move it away to start afresh")]
+    #[error(
+        "it is damaged, or is no database. Move it away, and then restore a backup or start afresh"
+    )]
     Damaged,
     #[error("it does not answer")]
     Silent,
@@ -50,7 +53,16 @@ impl From<io::Error> for Fault {
     }
 }
 
+pub async fn within<T>(
+    patience: Duration,
+    work: impl Future<Output = Result<T, Fault>>,
+) -> Result<T, Fault> {
+    tokio::time::timeout(patience, work).await.unwrap_or(Err(Fault::Silent))
+}
+
 impl Database {
+    /// For work that nobody in the game waits for.
+    pub const PATIENCE: Duration = Duration::from_secs(10);
     pub const FILE: &str = "ravelin.sqlite";
 
     pub fn in_folder(folder: &Path) -> Database {
@@ -64,6 +76,11 @@ impl Database {
         let options: PgConnectOptions = url.parse().ok().context(FORM)?;
         let (host, port) = (options.get_host(), options.get_port());
         Ok(Database::Postgres { url: url.into(), shown: format!("PostgreSQL at {host}:{port}") })
+    }
+
+    /// Connecting would make it.
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Database::File(path) if !path.exists())
     }
 
     pub async fn connect(&self) -> Result<AnyConnection, Fault> {
@@ -93,21 +110,29 @@ impl Database {
         }
     }
 
-    /// Adds all that this has to another. Where both have a record, the later stays.
-    pub async fn copy_to(&self, other: &Database) -> Result<()> {
+    /// Adds all that this has to another. Where both have a record, the later stays. Says how
+    /// many of each kind there were.
+    pub async fn copy_to(&self, other: &Database) -> Result<String> {
+        ensure!(
+            !self.is_missing(),
+            "there is no {self}. If the server has a --database, give the same here."
+        );
         let (reading, writing) =
             (|| format!("cannot read {self}"), || format!("cannot write {other}"));
-        let mut from = self.connect().await.with_context(reading)?;
-        let mut to = other.connect().await.with_context(writing)?;
+        let mut from = within(Database::PATIENCE, self.connect()).await.with_context(reading)?;
+        let mut to = within(Database::PATIENCE, other.connect()).await.with_context(writing)?;
         let mut transaction = to.begin().await.with_context(writing)?;
         // A player is stored before their visits, so each visit that is copied has its name.
-        for table in [VISITS, PLAYERS, SANCTIONS] {
+        let mut counts = Vec::new();
+        for table in [VISITS, PLAYERS, SANCTIONS, KEYS] {
             let rows = table.read_all(&mut from).await.with_context(reading)?;
             table.write(&mut transaction, &rows).await.with_context(writing)?;
+            counts.push(format!("{} {}", rows.len(), table.name));
         }
         transaction.commit().await.with_context(writing)?;
         from.close().await.with_context(reading)?;
-        to.close().await.with_context(writing)
+        to.close().await.with_context(writing)?;
+        Ok(counts[..3].join(", "))
     }
 }
 

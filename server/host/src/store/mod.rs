@@ -14,18 +14,19 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use backlog::Backlog;
+use database::within;
 pub use database::{Database, Fault};
 pub use names::{choices, likeness};
 use ravelin_shared::private_file;
 use ravelin_shared::protocol::identity::PlayerId;
+use ravelin_shared::protocol::join::Fingerprint;
 pub use records::{Date, Figures, Penalty, Profile, Sanction, Sanctions, Subject, Visit};
 use sqlx::{AnyConnection, Connection};
 use tokio::time::timeout;
 use tracing::{error, info};
 
-/// For one piece of work, with its wait for the connection: if somebody waits for it, and if not.
+/// For a piece of work that somebody waits for, with its wait for the connection.
 const PATIENCE: Duration = Duration::from_millis(2500);
-const LONG_PATIENCE: Duration = Duration::from_secs(10);
 const REMINDER: Duration = Duration::from_secs(60);
 
 pub struct Store {
@@ -54,7 +55,7 @@ impl Store {
             State { sanctions: backlog.sanctions.clone(), backlog, files, complained: None };
         let (connection, file) = (Default::default(), Backlog::new_file_in(folder));
         let store = Store { database, connection, file, state: state.into() };
-        match store.exchange(PATIENCE).await {
+        match store.examine().await.and(store.exchange(PATIENCE).await) {
             Err(fault @ (Fault::Newer | Fault::Damaged)) => {
                 return Err(fault).with_context(|| format!("cannot use {}", store.database));
             }
@@ -63,8 +64,28 @@ impl Store {
         Ok(store)
     }
 
-    pub fn database(&self) -> &Database {
-        &self.database
+    /// A file that is too large to be checked in time passes.
+    async fn examine(&self) -> Result<(), Fault> {
+        let Database::File(_) = self.database else { return Ok(()) };
+        let check = self.with(PATIENCE, async |database| {
+            sqlx::query_scalar::<_, String>("PRAGMA quick_check(1)").fetch_one(database).await
+        });
+        match check.await {
+            Ok(verdict) if verdict != "ok" => Err(Fault::Damaged),
+            Err(Fault::Damaged) => Err(Fault::Damaged),
+            _ => Ok(()),
+        }
+    }
+
+    /// Players derive their identities for a key, so under another they are all strangers.
+    pub async fn check_key(&self, key: Fingerprint) {
+        let check = self.with(PATIENCE, async |it| tables::is_its_key(it, key.to_string()).await);
+        if self.health().0 && check.await.is_ok_and(|is_its_key| !is_its_key) {
+            error!(
+                "The profiles in {} belong to another server key, so nobody will get theirs. Put that server.key back, or name it with --key",
+                self.database
+            );
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -106,6 +127,12 @@ impl Store {
     ) -> Result<T, Fault> {
         let attempt = async {
             let mut place = self.connection.lock().await;
+            if place.take_if(|_| self.database.is_missing()).is_some() {
+                error!(
+                    "{} has gone, so a new one is made. Restore a backup into it",
+                    self.database
+                );
+            }
             let mut connection = match place.take() {
                 Some(connection) => connection,
                 None => self.database.connect().await?,
@@ -115,7 +142,7 @@ impl Store {
             *place = (outcome.is_ok() || is_file).then_some(connection);
             Ok(outcome?)
         };
-        timeout(patience, attempt).await.unwrap_or(Err(Fault::Silent))
+        within(patience, attempt).await
     }
 
     async fn write_backlog(&self, database: &mut AnyConnection) -> sqlx::Result<()> {
@@ -139,7 +166,12 @@ impl Store {
 
     /// Writes the backlog, and reads the sanctions.
     pub async fn sync(&self) {
-        self.report(self.exchange(LONG_PATIENCE).await).await;
+        self.report(self.exchange(Database::PATIENCE).await).await;
+    }
+
+    /// The same for somebody who waits.
+    pub async fn sync_briefly(&self) {
+        self.report(self.exchange(PATIENCE).await).await;
     }
 
     async fn report(&self, outcome: Result<(), Fault>) {
@@ -150,21 +182,21 @@ impl Store {
             return state.files.drain(..).for_each(|file| drop(std::fs::remove_file(file)));
         };
         if self.state().complained.is_none_or(|at| at.elapsed() >= REMINDER) {
-            error!("Cannot save to {database}: {fault}. Play goes on, and saving will catch up");
+            error!("Cannot save to {database}: {fault}. Records wait until it can take them");
             self.state().complained = Some(Instant::now());
         }
         // A disk that is too full for this has been reported just now.
         self.set_aside().await.ok();
     }
 
-    async fn set_aside(&self) -> std::io::Result<()> {
+    /// Copies the backlog to this run's file.
+    pub async fn set_aside(&self) -> std::io::Result<()> {
         let (backlog, file) = (self.state().backlog.clone(), self.file.clone());
         if backlog.len() > 0 {
+            self.state().files.retain(|it| *it != file);
+            self.state().files.push(file.clone());
             let write = move || private_file::replace(&file, backlog.to_json().as_bytes());
             tokio::task::spawn_blocking(write).await??;
-            let mut state = self.state();
-            state.files.retain(|file| *file != self.file);
-            state.files.push(self.file.clone());
         }
         Ok(())
     }

@@ -23,7 +23,8 @@ CREATE TABLE sanctions (
     penalty TEXT NOT NULL, subject TEXT NOT NULL, name TEXT NOT NULL, reason TEXT NOT NULL,
     issued BIGINT NOT NULL, ends BIGINT NOT NULL, PRIMARY KEY (penalty, subject)
 );
-CREATE INDEX sanctions_by_end ON sanctions (ends);",
+CREATE INDEX sanctions_by_end ON sanctions (ends);
+CREATE TABLE keys (fingerprint TEXT PRIMARY KEY);",
 )];
 /// SQLite takes time by the square of a statement's parameters.
 const ROWS_AT_ONCE: usize = 32;
@@ -40,7 +41,7 @@ pub fn migrator() -> Migrator {
 pub struct Values(Vec<String>, Vec<i64>);
 
 pub struct Table {
-    name: &'static str,
+    pub name: &'static str,
     texts: &'static [&'static str],
     numbers: &'static [&'static str],
     /// The key, and the column that says which of two rows is the later. Without, the first stays.
@@ -49,6 +50,8 @@ pub struct Table {
 
 pub const PLAYERS: Table =
     Table { name: "players", texts: &["id", "name", "likeness"], numbers: &[], version: None };
+pub const KEYS: Table =
+    Table { name: "keys", texts: &["fingerprint"], numbers: &[], version: None };
 pub const VISITS: Table = Table {
     name: "visits",
     texts: &["id", "player"],
@@ -159,6 +162,15 @@ pub async fn sanctions(database: &mut AnyConnection, after: Date) -> Result<Vec<
         .into_iter()
         .filter_map(sanction)
         .collect())
+}
+
+/// Whether it is the key that the profiles belong to, which the first to be shown becomes.
+pub async fn is_its_key(database: &mut AnyConnection, fingerprint: String) -> Result<bool> {
+    let known = KEYS.read_all(database).await?;
+    if known.is_empty() {
+        return KEYS.write(database, &[Values(vec![fingerprint], Vec::new())]).await.map(|()| true);
+    }
+    Ok(known.iter().any(|it| it.0[0] == fingerprint))
 }
 
 pub async fn owner_of(database: &mut AnyConnection, name: &str) -> Result<Option<PlayerId>> {

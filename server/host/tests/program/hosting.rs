@@ -73,9 +73,29 @@ fn a_signal_tells_the_players_and_saves_and_a_closed_input_does_nothing() {
 
         kill_process(Pid::from_child(&server.child), signal).unwrap();
 
-        assert_eq!(player.is_lost(), Lost::Dismissed(Farewell::Shutdown));
+        assert_eq!(player.fate(), Lost::Dismissed(Farewell::Shutdown));
         assert!(server.exit().success());
     }
+}
+
+#[test]
+fn a_log_that_nobody_reads_holds_nothing_up() {
+    use std::io::Write;
+    use std::process::Stdio;
+    let (data, mut script) =
+        (tempfile::tempdir().unwrap(), tempfile::NamedTempFile::new().unwrap());
+    write!(script, "{}quit", format!("say {}\n", "la ".repeat(200)).repeat(500)).unwrap();
+    let mut command = rig::host(data.path());
+
+    let mut child = command
+        .stdin(script.reopen().unwrap())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+
+    rig::until(|| child.try_wait().unwrap());
+    assert!(child.wait().unwrap().success());
 }
 
 #[test]

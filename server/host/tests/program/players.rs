@@ -43,9 +43,11 @@ fn the_allow_list_and_the_admins_follow_a_reload() {
     admin.say("/backup here");
     admin.hears("cannot be used from the game");
     admin.say("/kick bob too loud");
-    assert_eq!(other.is_lost(), Lost::Dismissed(Farewell::Kicked(Reason("too loud".into()))));
+    assert_eq!(other.fate(), Lost::Dismissed(Farewell::Kicked(Reason("too loud".into()))));
 
     set(format!("allow = ['{id}']"));
+    fs::remove_file(data.path().join("server.toml")).unwrap();
+    assert!(server.command("reload").is_empty());
     assert!(matches!(server.join(bob, "Bob"), Err(Refusal::NotAllowed(_))));
     assert!(server.join(ann, "Ann").is_ok());
 }
@@ -57,7 +59,7 @@ fn a_ban_can_take_in_the_address_and_is_lifted_whole() {
     let player = server.join(ann, "Big Ann").unwrap();
 
     assert_eq!(server.command("ban \"Big Ann\" --address").len(), 2);
-    assert!(matches!(player.is_lost(), Lost::Dismissed(Farewell::Banned(_))));
+    assert!(matches!(player.fate(), Lost::Dismissed(Farewell::Banned(_))));
     assert!(matches!(server.join(bob, "Bob"), Err(Refusal::Banned(_))));
 
     server.command("unban \"big ann\"");
@@ -74,6 +76,10 @@ fn a_mute_holds_across_a_rejoin_and_the_server_can_speak() {
     server.command("mute Ann");
     let mut player = server.join(ann, "Ann").unwrap();
 
+    server.command("mute 127.0.0.1");
+    assert_eq!(server.command("mute Ann --address --for 1h").len(), 1);
+    server.command("unmute 127.0.0.1");
+    assert!(server.command("mute Ann 1h rude").is_empty());
     player.say("hello");
     player.hears("not sent: you are muted");
     server.command("unmute Ann");
@@ -101,7 +107,7 @@ fn an_idle_player_is_sent_away() {
     let data = tempdir().unwrap();
     let server = Server::start(host(data.path()).args(["--idle-kick", "2s"]));
 
-    let lost = server.join(Identity::random(), "Ann").unwrap().is_lost();
+    let lost = server.join(Identity::random(), "Ann").unwrap().fate();
 
     assert_eq!(lost, Lost::Dismissed(Farewell::Idle));
 }
@@ -118,12 +124,12 @@ fn the_level_changes_by_command_and_by_rotation_and_experience_comes_along() {
     assert!(server.command("level vally").is_empty());
     server.logged("Closest: \"valley\"");
     server.command("level valley");
-    assert_eq!(player.is_lost(), Lost::Dismissed(Farewell::NextLevel));
+    assert_eq!(player.fate(), Lost::Dismissed(Farewell::NextLevel));
     let player = server.join(ann, "Ann").unwrap();
     assert_eq!((&*player.session.level().name, player.experience()), ("valley", earned));
 
     server.command("damage keep 1e9");
-    assert_eq!(player.is_lost(), Lost::Dismissed(Farewell::NextLevel));
+    assert_eq!(player.fate(), Lost::Dismissed(Farewell::NextLevel));
     assert_eq!(server.command("status")[0]["level"], "flat");
     assert_eq!(server.command("profile Ann")[0]["losses"], 1);
 }

@@ -202,7 +202,7 @@ impl Player {
     }
 
     #[track_caller]
-    pub fn is_lost(mut self) -> Lost {
+    pub fn fate(mut self) -> Lost {
         until(|| self.frame().err())
     }
 }

@@ -91,6 +91,8 @@ fn each_wrong_key_and_value_is_named_with_the_nearest_right_one() {
     }
     for (text, expected) in [
         ("\npassword = hunter2", "server.toml:2: "),
+        ("password = 1.50", "must be in quotes"),
+        ("rotation = ['vally']", "Closest: \"valley\""),
         ("database = 'postgres://a:hunter2@b:c'", "postgres://USER"),
     ] {
         let said = with(text);

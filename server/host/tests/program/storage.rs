@@ -170,7 +170,7 @@ fn a_fleet_shares_profiles_and_bans_and_rides_out_its_database() {
     let player = there.join(ann, "Ann").unwrap();
     assert_eq!(player.experience(), earned);
     here.command("ban Ann");
-    assert!(matches!(player.is_lost(), Lost::Dismissed(Farewell::Banned(_))));
+    assert!(matches!(player.fate(), Lost::Dismissed(Farewell::Banned(_))));
     there.quit();
     assert!(!there.log.contains("p%40ss") && !there.log.contains(Postgres::PASSWORD));
 }
@@ -220,8 +220,13 @@ fn a_backup_of_a_running_server_runs_as_that_server_on_either_database() {
 
     assert!(complaint(run("backup", &first, &data, "")).contains("is there already"));
     assert!(run("restore", &first, &moved, &postgres.url()).status.success());
+    assert!(
+        complaint(run("backup", &second, &moved, "")).contains("If the server has a --database")
+    );
+    fs::write(moved.join("server.toml"), format!("database = '{}'", postgres.url())).unwrap();
     assert!(run("backup", &second, &moved, &postgres.url()).status.success());
 
+    postgres.halt();
     let mut copy = Server::start(&mut host(&second));
     assert_eq!(copy.logged("key is "), running.logged("key is "));
     assert_eq!(copy.join(ann, "Ann").unwrap().experience(), earned);
@@ -237,6 +242,37 @@ fn a_damaged_or_newer_database_is_reported_and_kept() {
     assert!(complaint(host(damaged.path()).output().unwrap()).contains("it is damaged"));
     assert!(complaint(host(newer.path()).output().unwrap()).contains("newer Ravelin"));
     assert!(fs::read(damaged.path().join(Database::FILE)).unwrap().starts_with(b"not a"));
+}
+
+#[test]
+fn a_lost_key_is_pointed_out() {
+    let data = tempdir().unwrap();
+    Server::start(&mut host(data.path())).quit();
+    fs::remove_file(data.path().join("server.key")).unwrap();
+
+    assert!(Server::start(&mut host(data.path())).log.contains("belong to another server key"));
+}
+
+#[test]
+fn a_database_that_hangs_does_not_make_a_crash_lose_more() {
+    let (data, postgres, ann) = (tempdir().unwrap(), Postgres::start(), Identity::random());
+    let start = || Server::start(host(data.path()).env("RAVELIN_DATABASE", postgres.url()));
+    let mut server = start();
+    let _player = server.join(ann, "Ann").unwrap();
+    let is_set_aside = |entry: fs::DirEntry| {
+        fs::read_to_string(entry.path()).is_ok_and(|it| it.contains("\"kills\":1"))
+    };
+
+    let earned = block_on(async {
+        let mut jam = Database::at(&postgres.url()).unwrap().connect().await.unwrap();
+        sqlx::raw_sql("BEGIN; LOCK TABLE visits").execute(&mut jam).await.unwrap();
+        let earned = server.reward("Ann");
+        until(|| fs::read_dir(&data).unwrap().flatten().any(is_set_aside).then_some(()));
+        drop(server);
+        earned
+    });
+
+    assert_eq!(start().join(ann, "Ann").unwrap().experience(), earned);
 }
 
 #[test]

@@ -78,8 +78,8 @@ fn a_muzzle_inside_a_wall_does_not_shoot_through_it() {
     let mut game = Game::edited_among(
         &[wall(-2.0, 9.0, 0.05)],
         "characters/slinger.ron",
-        "tint",
-        "scale: 2.0, tint",
+        "side",
+        "scale: 2.0, side",
     );
     let (slinger, dummy) =
         (game.spawn("slinger", Vec3::Z * -1.9), game.spawn("dummy", Vec3::Z * -5.0));

@@ -12,7 +12,7 @@
 
 // A figure that is hit goes this far towards this colour, and its edges further.
 const FLASH = vec3(1.0, 0.72, 0.5);
-const FLASH_SHARE = 0.45;
+const FLASH_SHARE = 0.12;
 
 struct Fragment {
     @builtin(position) position: vec4<f32>,
