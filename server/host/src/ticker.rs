@@ -6,18 +6,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ravelin_shared::protocol::identity::PlayerId;
-use ravelin_shared::time::TICK;
 use ravelin_simulation::Arena;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::console::{Console, Names, World};
-use crate::game::Game;
+use crate::game::{Game, next_tick_due};
 use crate::metrics::Metrics;
 use crate::status::{Status, TickTimes};
 use crate::store::Visit;
 
-/// A server that is further behind than this gives up on the lost time.
-const MAX_LAG: Duration = Duration::from_millis(500);
 const MAX_ERRANDS_PER_TICK: usize = 32;
 /// An empty server looks for datagrams this often, and wakes at once for an errand.
 const DOZE: Duration = Duration::from_millis(50);
@@ -127,7 +124,7 @@ pub fn spawn(
             }
             host.times.record(began, ended - began);
             metrics.count_tick(ended - began);
-            due = (due + TICK).max(ended.saturating_sub(MAX_LAG));
+            due = next_tick_due(due, ended);
             thread::sleep(due.saturating_sub(ended));
         }
     };

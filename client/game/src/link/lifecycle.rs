@@ -69,7 +69,7 @@ pub fn end(world: &mut World) {
         return;
     }
     super::hang_up(world);
-    type Shown = Or<(With<Transform>, With<Node>, With<PlaybackSettings>)>;
+    type Shown = Or<(With<Transform>, With<Node>)>;
     let mut roots = world.query_filtered::<Entity, (Shown, Without<ChildOf>, Without<Lasting>)>();
     for root in Vec::from_iter(roots.iter(world)) {
         // An observer of one may have taken another with it.

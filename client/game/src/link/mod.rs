@@ -11,7 +11,7 @@
 //! | Run each frame of a match | `.in_set(Step::..)` in `Update`, and `.run_if(in_match)` anywhere else |
 //! | Outlive a match | The [`Lasting`] component |
 //!
-//! When a match ends, every tree of entities whose root has a `Transform`, a `Node` or a sound goes,
+//! When a match ends, every tree of entities whose root has a `Transform` or a `Node` goes,
 //! unless that root is [`Lasting`]. A `Local` stays, so keep nothing about one match in it.
 //!
 //! A match needs no server: after [`begin`], [`Seen`] stays as it was given until a system writes to

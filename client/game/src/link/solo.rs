@@ -10,19 +10,15 @@ use glam::Vec3;
 use ravelin_client::Seat;
 use ravelin_net::wire::Hub;
 use ravelin_server::Ink;
-use ravelin_server::game::{Applicant, Game, Setup};
+use ravelin_server::game::{Applicant, Game, Setup, next_tick_due};
 use ravelin_server::level::open_arena;
 use ravelin_shared::content::Content;
 use ravelin_shared::protocol::identity::PlayerId;
-use ravelin_shared::time::TICK;
 
 use super::clock::Clock;
 use super::joining::Booking;
 use super::keeper::Keeper;
 use super::{Connection, Stage};
-
-/// A host that is further behind than this gives up on the lost time.
-const MAX_LAG: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solo {
@@ -89,7 +85,7 @@ fn run(mut game: Game, clock: &Clock, wishes: &Receiver<Vec3>, sketch: &Mutex<Ve
             for (player, _) in game.take_orders() {
                 game.tell(Some(player), "Solo play has no console.");
             }
-            due = (due + TICK).max(clock.now().saturating_sub(MAX_LAG));
+            due = next_tick_due(due, clock.now());
         }
         match wishes.try_recv() {
             Ok(first) => {
@@ -106,6 +102,8 @@ fn run(mut game: Game, clock: &Clock, wishes: &Receiver<Vec3>, sketch: &Mutex<Ve
 
 #[cfg(test)]
 mod tests {
+    use ravelin_shared::time::TICK;
+
     use super::super::Intent;
     use super::*;
 

@@ -1,9 +1,10 @@
 //! Reads and writes `settings.ron`.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use ravelin_shared::private_file;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
@@ -97,14 +98,9 @@ fn set_aside(path: &Path) -> io::Result<String> {
 pub fn write(path: &Path, settings: &Settings) -> io::Result<()> {
     // A link to the file stays a link.
     let path = path.canonicalize().unwrap_or_else(|_| PathBuf::from(path));
-    let folder = path.parent().expect("the file is in a folder");
     let layout = ron::ser::PrettyConfig::new().compact_arrays(true);
     let text = ron::ser::to_string_pretty(settings, layout).map_err(io::Error::other)?;
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(format!("{text}\n").as_bytes())?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path).map(drop).map_err(|failure| failure.error)
+    private_file::replace(&path, format!("{text}\n").as_bytes())
 }
 
 #[cfg(test)]

@@ -30,6 +30,7 @@ use ravelin_shared::protocol::farewell::Farewell;
 use ravelin_shared::protocol::identity::PlayerId;
 use ravelin_shared::protocol::post::Mailbox;
 use ravelin_shared::protocol::snapshot::{Own, SNAPSHOT_INTERVAL};
+use ravelin_shared::time::TICK;
 use ravelin_simulation::{Arena, Event, Laps, Options, Simulation, in_batches};
 pub use roster::{Applicant, Player};
 use roster::{Member, Roster};
@@ -111,6 +112,13 @@ pub struct Game {
     orders: Vec<(PlayerId, String)>,
     browsers: Browsers,
     laps: Laps,
+}
+
+/// When the tick after the one that was `due` should run, now that this one has ended.
+pub fn next_tick_due(due: Duration, now: Duration) -> Duration {
+    /// A host that is further behind than this gives up on the lost time.
+    const MAX_LAG: Duration = Duration::from_millis(500);
+    (due + TICK).max(now.saturating_sub(MAX_LAG))
 }
 
 fn start_simulation(arena: Arc<Arena>, setup: &Setup) -> Simulation {
