@@ -3,6 +3,8 @@
 mod abilities;
 mod brains;
 mod content;
+mod gltf_file;
+mod models;
 mod post;
 mod protocol;
 mod rays;
