@@ -1,6 +1,7 @@
 //! Joins the bots, and plays them all on one thread at 60 frames a second.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -111,7 +112,7 @@ fn start_joiner(plan: Plan) -> Result<(Sender<usize>, Receiver<Result<Bot>>)> {
     let mut join = move |number: usize| {
         joiner.identity = Some(identity.numbered(number));
         let seat = joiner.join(&server, &format!("bot {number}"))?;
-        if level.replace(seat.level.hash) != Some(seat.level.hash) {
+        if level.replace(seat.level.clone()).is_none_or(|last| !Arc::ptr_eq(&last, &seat.level)) {
             chart = Chart::default();
         }
         let udp =

@@ -60,9 +60,12 @@ struct Cli {
     /// The password of the server that is named
     #[arg(long, env = "RAVELIN_PASSWORD", value_name = "TEXT", hide_env_values = true)]
     password: Option<String>,
-    /// Where the settings, your identity and the keys of known servers live
+    /// Where the settings, your identity, the keys of known servers and downloads live
     #[arg(long, value_name = "DIR", default_value_os_t = default_data_folder())]
     data: PathBuf,
+    /// A folder that is laid over the default content, for solo play and previews
+    #[arg(long, value_name = "DIR", global = true)]
+    content: Option<PathBuf>,
     /// Join even if the server's key has changed, and remember the new one
     #[arg(long)]
     trust_new_key: bool,
@@ -88,7 +91,7 @@ enum Command {
 
 #[derive(Args)]
 struct Hosting {
-    /// A level in the content, or a binary glTF file [default: valley]
+    /// A level in the content, or a glTF or RON file [default: valley]
     #[arg(long, value_name = "ID|FILE")]
     level: Option<String>,
     /// Keep this many monsters alive, and start anywhere on the level
@@ -140,7 +143,8 @@ fn play(cli: Cli) -> Result<AppExit> {
     };
     let Hosting { level, monsters, seed } = cli.hosting;
     let is_solo = cli.solo || level.is_some() || monsters.is_some() || seed.is_some();
-    let solo = Venue::Solo(Solo { level: level.unwrap_or(DEFAULT_LEVEL.into()), monsters, seed });
+    let level = level.unwrap_or(DEFAULT_LEVEL.into());
+    let solo = Venue::Solo(Solo { content: cli.content.clone(), level, monsters, seed });
     let remote = |address| Remote {
         address,
         folder: cli.data.clone(),
@@ -151,11 +155,11 @@ fn play(cli: Cli) -> Result<AppExit> {
         cli.server.map(remote).map(Venue::Server).or(is_solo.then_some(solo)).filter(|_| !cli.menu);
 
     let mut menu = Menu::new(cli.data, &settings);
+    menu.content = cli.content;
     if darkroom.is_some() {
         menu.reset([]);
     } else if let Some(venue) = venue {
-        // There is no window yet to keep waiting, and a refusal needs none.
-        app.insert_resource(Joining::Booked(venue.clone().book(&settings.name)?));
+        app.insert_resource(Joining::start_before_window(venue.clone(), settings.name.clone())?);
         menu.expect_match(venue);
     } else {
         app.init_resource::<Backdrop>();

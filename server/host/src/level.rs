@@ -1,43 +1,52 @@
-//! Finds the level that a host names: one in the content, or a glTF file.
+//! Finds the content and the level that a host names.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use ravelin_shared::content::Content;
+use anyhow::{Context, Result};
+use ravelin_shared::content::{Content, Faults, Files};
 use ravelin_shared::level::Level;
 use ravelin_simulation::Arena;
 
+/// The default content, under a folder if there is one.
+pub fn open_content(folder: Option<&Path>) -> Result<Content> {
+    Ok(Content::load(Files::open(folder)?)?)
+}
+
 pub fn open_arena(content: impl Into<Arc<Content>>, id_or_file: &str) -> Result<Arc<Arena>> {
-    let content = content.into();
-    let level = open(&content, id_or_file)?;
+    let (content, level) = open_level(content.into(), id_or_file)?;
     Ok(Arena::new(content, level.into())?.into())
 }
 
 /// Better to hear of a wrong one now than when its turn comes.
-pub(crate) fn check_rotation(content: &Content, levels: &[String]) -> Result<()> {
-    levels.iter().try_for_each(|level| open(content, level).map(drop)).context("in the rotation")
+pub(crate) fn check_rotation(content: &Arc<Content>, levels: &[String]) -> Result<()> {
+    let check = |level: &String| open_level(content.clone(), level).map(drop);
+    levels.iter().try_for_each(check).context("in the rotation")
 }
 
-fn open(content: &Content, id_or_file: &str) -> Result<Level> {
-    let path = Path::new(id_or_file);
+/// A level in the content, or a file, which then becomes part of the content that is returned.
+pub fn open_level(content: Arc<Content>, id_or_file: &str) -> Result<(Arc<Content>, Level)> {
+    let (path, id) = (Path::new(id_or_file), ravelin_shared::typed::composed(id_or_file));
     let is_path = id_or_file.contains(['.', '/', '\\']) || path.is_file();
-    if content.levels.contains_key(id_or_file) || !is_path {
-        return Ok(Level::from_content(content, id_or_file)?);
+    if content.levels.contains_key(&id) || !is_path {
+        let level = Level::from_content(&content, &id)?;
+        return Ok((content, level));
     }
-    let mut model = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(Level::MAX_BYTES as u64 + 1).read_to_end(&mut model))
-        .with_context(|| format!("cannot read the level {}", path.display()))?;
-    let most = Level::MAX_BYTES >> 20;
-    ensure!(
-        model.len() <= Level::MAX_BYTES,
-        "the level {} is over {most} MB, which is the most.",
-        path.display()
-    );
-    // Clients are told this name, and have no business with the folder.
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    Ok(Level::from_model(content, &name, model.into())?)
+    let complaint = || format!("cannot read the level {}", path.display());
+    let (files, id) = content.files.clone().with_level(path).with_context(complaint)?;
+    let mut wider = Content::load(files).map_err(|faults| as_on_disk(faults, path))?;
+    // The host's settings have been laid over these.
+    wider.rules = content.rules.clone();
+    let level = Level::from_content(&wider, &id)?;
+    Ok((wider.into(), level))
+}
+
+/// With the names that the host knows a level's files by.
+pub fn as_on_disk(mut faults: Faults, level: &Path) -> Faults {
+    let plan = Some(level.with_extension("ron")).filter(|plan| plan.is_file());
+    for fault in faults.0.iter_mut().filter(|it| it.file.starts_with(Files::OWN_LEVEL)) {
+        fault.file = plan.as_deref().unwrap_or(level).display().to_string();
+        fault.message = fault.message.replace(Files::OWN_LEVEL, "");
+    }
+    faults
 }

@@ -1,5 +1,6 @@
 //! `ravelin-server`: hosts a match, looks after its files, or simulates a script.
 
+mod designing;
 mod hosting;
 mod log;
 
@@ -14,7 +15,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use ravelin_server::backup::{back_up, restore};
 use ravelin_server::console;
 use ravelin_server::key::Key;
-use ravelin_server::level::open_arena;
+use ravelin_server::level::{open_arena, open_content};
 use ravelin_server::settings::{BadSettings, Flags, Layers, LogFormat};
 use ravelin_shared::content::{Content, Ground};
 use ravelin_shared::level::Level;
@@ -43,6 +44,17 @@ enum Command {
     Simulate {
         /// A file of commands, or - for standard input
         script: PathBuf,
+    },
+    /// Load content, and report every fault with its file and line
+    Check {
+        /// Laid over the default content [default: as for hosting]
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
+    /// Write the default content out, for editing
+    Export {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
     },
     /// Copy the key, the settings and the database into a new folder, while the server runs or not
     Backup { folder: PathBuf },
@@ -89,6 +101,14 @@ fn run(layers: Layers) -> Result<()> {
     match command {
         // It reads no server.toml, so that one script and seed give one output anywhere.
         Command::Simulate { script } => simulate(&script, &flags),
+        Command::Check { folder: Some(folder) } => {
+            designing::check(Some(&folder), flags.level.as_deref())
+        }
+        Command::Check { folder: None } => {
+            let flags = with_file(&layers)?;
+            designing::check(flags.content.as_deref(), flags.level.as_deref())
+        }
+        Command::Export { folder } => designing::export(&folder),
         Command::Backup { folder } => runtime?
             .block_on(back_up(&with_file(&layers)?.storage()?, &folder))
             .map(|it| println!("{it}")),
@@ -133,7 +153,8 @@ fn simulate(script: &Path, flags: &Flags) -> Result<()> {
 
     let (seed, threads) = (flags.seed.unwrap_or(0), flags.threads.into());
     let options = Options { seed, threads, keeps_corpses: true, ..Options::default() };
-    let (content, level) = (flags.rules().apply(Content::embedded()?), flags.level.as_deref());
+    let (content, level) = (open_content(flags.content.as_deref())?, flags.level.as_deref());
+    let content = flags.rules().apply(content);
     let simulation = Simulation::new(open_arena(content, level.unwrap_or("flat"))?, options);
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     console::run_script(simulation, &name, &text, BufWriter::new(io::stdout().lock()))

@@ -104,7 +104,6 @@ impl Metrics {
     pub fn count_refusal(&self, refusal: &Refusal) {
         let reason = match refusal {
             Refusal::Full(_) => "full",
-            Refusal::OtherContent => "other_content",
             Refusal::BadName => "bad_name",
             Refusal::NeedsPassword => "needs_password",
             Refusal::WrongPassword | Refusal::WrongLoadTestKey => "wrong_password",

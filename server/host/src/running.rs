@@ -8,16 +8,15 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow};
 use ravelin_net::wire::Udp;
-use ravelin_shared::content::Content;
 use ravelin_shared::protocol::join::Fingerprint;
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::game::Game;
 use crate::key::Key;
-use crate::level::{check_rotation, open_arena};
+use crate::level::{check_rotation, open_content};
 use crate::metrics::Metrics;
-use crate::services::{Listeners, Office, Rank};
+use crate::services::{Listeners, Loaded, Office, Rank};
 use crate::settings::{BadSettings, Settings};
 use crate::store::Store;
 use crate::ticker::{self, Host, Stopped};
@@ -59,20 +58,21 @@ pub fn start(settings: Settings) -> Result<Running> {
         [&listeners.admin, &listeners.rcon].map(|it| it.as_ref()?.local_addr().ok());
     let Key { fingerprint, tls } = Key::load_or_make(&settings.storage.key)?;
 
-    let arena = open_arena(settings.rules.apply(Content::embedded()?), &settings.level)
-        .map_err(BadSettings)?;
-    check_rotation(&arena.content, &settings.policy.rotation).map_err(BadSettings)?;
+    let content = open_content(settings.content.as_deref()).map_err(BadSettings)?;
+    let level =
+        Loaded::open(settings.rules.apply(content).into(), &settings.level).map_err(BadSettings)?;
+    check_rotation(&level.content, &settings.policy.rotation).map_err(BadSettings)?;
     let runtime = Builder::new_current_thread().enable_all().build()?;
     let store =
         runtime.block_on(Store::open(settings.storage.database.clone(), &settings.storage.data))?;
     runtime.block_on(store.check_key(fingerprint));
-    let mut game = Game::new(arena.clone(), &settings.setup, Box::new(Udp::serve(socket)?));
+    let mut game = Game::new(level.arena.clone(), &settings.setup, Box::new(Udp::serve(socket)?));
     game.terms = settings.policy.terms.clone();
 
     let (metrics, (orders, typed), (stop, stopped)) =
         (Arc::new(Metrics::new()), mpsc::channel(64), oneshot::channel());
     let (errands, ticker) = ticker::spawn(game, metrics.clone(), orders)?;
-    let office = Arc::new(Office::new(settings, arena, store, errands, metrics));
+    let office = Arc::new(Office::new(settings, level, store, errands, metrics));
     let remote = Remote { office: office.clone(), runtime: runtime.handle().clone() };
     let work = {
         let _context = runtime.enter();

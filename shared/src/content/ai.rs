@@ -80,9 +80,15 @@ impl Ai {
         source.check_range("burst", self.burst.0.into(), 1.0..=255.0);
         let ranges = [("attack_range", Some(self.attack_range)), ("fire_range", self.fire_range)];
         for (field, range) in ranges {
-            if let Some(range) = range.filter(|range| !(0.0..sight).contains(range)) {
+            if let Some(range) =
+                range.filter(|range| *range < 0.0 || (0.1..=*range).contains(&sight))
+            {
                 let rule = format!("must be at least 0 and below sight_range ({sight})");
-                source.fault(field, format!("{field} ({range}) {rule}."));
+                let near = if source.has(field) { field } else { "sight_range" };
+                source.fault(
+                    near,
+                    format!("{field} ({range}) {rule}. Lower it, or raise sight_range."),
+                );
             }
         }
         if self.fire_range.is_some() && self.bullet.is_none() {

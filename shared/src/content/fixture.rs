@@ -90,7 +90,7 @@ impl Fixture {
 pub(super) fn load(source: &mut Source, items: &Catalogue<Item>) -> Option<Fixture> {
     let mut fixture = Fixture { id: source.id().to_owned(), ..source.parse()? };
     for model in fixture.models().collect::<std::collections::BTreeSet<_>>() {
-        source.file(model);
+        source.model(model);
     }
     match &mut fixture.role {
         FixtureRole::Door(door) => {
@@ -99,7 +99,7 @@ pub(super) fn load(source: &mut Source, items: &Catalogue<Item>) -> Option<Fixtu
                 .into_iter()
                 .for_each(|side| source.check_range("size", side, 0.05..=30.0));
             if let Some(key) = &door.key {
-                door.needs = Some(ItemId(source.find("item", key, items)?.0));
+                door.needs = source.find("item", key, items).map(|it| ItemId(it.0));
             }
         }
         FixtureRole::Vehicle(vehicle) => {

@@ -54,7 +54,7 @@ impl Hands {
 
     pub(super) fn check(&self, source: &mut Source) {
         for model in self.models() {
-            source.file(model);
+            source.model(model);
         }
         for hand in [&self.grip, &self.support] {
             source.check_range("wrist", hand.wrist.length(), 0.0..=1.0);
@@ -66,7 +66,7 @@ impl Hold {
     pub(super) fn check(&self, source: &mut Source) {
         source.check_range("support", self.support.length(), 0.0..=2.0);
         source.check_range("breech", self.breech.length(), 0.0..=2.0);
-        self.refill.iter().for_each(|model| _ = source.file(model));
+        self.refill.iter().for_each(|model| _ = source.model(model));
         source.check_range("kick", self.kick, 0.0..=5.0);
     }
 }

@@ -162,8 +162,9 @@ pub(super) fn load(
     census: &mut Census,
 ) -> Option<Item> {
     let mut item = Item { id: source.id().to_owned(), ..source.parse()? };
-    source.file(&item.model);
+    source.model(&item.model);
     item.hold.check(source);
+    let mut is_sound = true;
     let mut check_time =
         |field, time: Ticks| source.check_range(field, time.seconds(), 0.01..=MAX_SECONDS);
     match &mut item.role {
@@ -171,7 +172,8 @@ pub(super) fn load(
             check_time("interval", melee.interval);
             check_time("recovery", melee.recovery);
             source.check_range("damage", melee.damage, 0.0..=1e6);
-            source.find("weapon", &melee.weapon, weapons)?;
+            is_sound = source.find("weapon", &melee.weapon, weapons).is_some();
+            source.check_range("stock", melee.stock.into(), 1.0..=10_000.0);
         }
         Role::Gun(gun) => {
             check_time("interval", gun.interval);
@@ -182,7 +184,7 @@ pub(super) fn load(
             source.check_range("spread", gun.spread, 0.0..=45.0);
             source.check_range("magazine", gun.magazine.into(), 1.0..=10_000.0);
             if let Some(id) = &gun.bullet {
-                gun.launches = Some(BulletId(source.find("bullet", id, bullets)?.0));
+                gun.launches = source.find("bullet", id, bullets).map(|it| BulletId(it.0));
             }
         }
         Role::PowerUp(power) => {
@@ -211,5 +213,5 @@ pub(super) fn load(
             );
         }
     }
-    Some(item)
+    is_sound.then_some(item)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::{Catalogue, Character, Item, Named, Role, Source};
+use super::{Catalogue, Character, Item, Named, Role, Source, each};
 use crate::ids::CharacterId;
 use crate::time::Ticks;
 
@@ -59,13 +59,19 @@ impl From<BTreeMap<String, u16>> for Mix {
 }
 
 impl Mix {
+    const MAX_SHARE: u16 = 1000;
+
     pub(super) fn resolve(&mut self, source: &mut Source, characters: &Catalogue<Character>) {
         for (id, count) in &self.by_name {
+            source.check_range(id, f32::from(*count), 0.0..=f32::from(Mix::MAX_SHARE));
             let Some((place, kind)) = source.find("character", id, characters) else { continue };
             if kind.ai.is_none() {
                 source.fault(id, format!("{id:?} has no `ai` section, and here it needs one."));
             }
-            self.kinds.extend(std::iter::repeat_n(CharacterId(place), usize::from(*count)));
+            self.kinds.extend(std::iter::repeat_n(
+                CharacterId(place),
+                usize::from(*count.min(&Mix::MAX_SHARE)),
+            ));
         }
     }
 
@@ -190,8 +196,11 @@ impl Checker<'_, '_> {
         objective.guards.resolve(self.source, self.characters);
         objective.champions.resolve(self.source, self.characters);
         self.muster(&mut objective.reinforcements);
-        objective.needs.iter_mut().chain(&mut objective.gives).try_for_each(|key| self.key(key))?;
-        if let Some(key) = objective.needs.as_ref().filter(|key| !given.contains(&key.name)) {
+        let keys =
+            each(objective.needs.iter_mut().chain(&mut objective.gives).map(|key| self.key(key)));
+        if let Some(key) =
+            objective.needs.as_ref().filter(|key| keys.is_some() && !given.contains(&key.name))
+        {
             self.source.fault(&key.name, format!("no earlier objective gives {:?}.", key.name));
         }
         let Muster { kinds, count, most, .. } = &objective.reinforcements;
@@ -201,9 +210,9 @@ impl Checker<'_, '_> {
                 .fault("Rout", "a rout needs reinforcements, or it may run out of enemies.".into()),
             Task::Rout(count) => self.source.check_range("Rout", *count, 1.0..=1e6),
             Task::Hold(time) => self.source.check_range("Hold", time.seconds(), 0.1..=3600.0),
-            Task::Destroy(posts) => posts.iter_mut().try_for_each(|post| self.post(post))?,
+            Task::Destroy(posts) => drop(each(posts.iter_mut().map(|post| self.post(post)))?),
         }
-        Some(())
+        keys.map(drop)
     }
 }
 
@@ -239,11 +248,10 @@ pub(super) fn load(
     [&mut plan.allies, &mut director.waves, &mut director.hunters]
         .into_iter()
         .for_each(|it| checker.muster(it));
-    checker.post(&mut plan.keep)?;
-    let mut given = Vec::new();
+    let (mut outcomes, mut given) = (vec![checker.post(&mut plan.keep)], Vec::new());
     for objective in &mut plan.objectives {
-        checker.objective(objective, &given)?;
+        outcomes.push(checker.objective(objective, &given));
         given.extend(objective.gives.iter().map(|key| key.name.clone()));
     }
-    Some(plan)
+    each(outcomes).map(|_| plan)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Catalogue, Files, Source};
+use super::{Catalogue, Source};
 use crate::ids::SoundId;
 
 /// Something that can be heard. One that has no sound is silent.
@@ -222,12 +222,11 @@ struct Entry {
 /// `known` is in the order of [`MAKERS`].
 pub(super) fn load(
     source: &mut Source,
-    files: &Files,
     known: [Catalogue<()>; MAKERS.len()],
 ) -> Option<Soundscape> {
     let mut file: File = source.parse()?;
     for (name, sound) in &mut file.sounds {
-        check(source, files, name, sound);
+        check(source, name, sound);
     }
     let names: Catalogue<()> = file.sounds.keys().map(|name| (name.clone(), Some(()))).collect();
     let resolve = |source: &mut Source, cues: &BTreeMap<Cue, String>| -> Cues {
@@ -254,7 +253,7 @@ pub(super) fn load(
     Some(Soundscape { sounds: file.sounds.into_values().collect(), defaults, timbres })
 }
 
-fn check(source: &mut Source, files: &Files, name: &str, sound: &mut Sound) {
+fn check(source: &mut Source, name: &str, sound: &mut Sound) {
     check_range(source, name, "volume", sound.volume, (0.0, 4.0));
     check_range(source, name, "reach", sound.reach, (1.0, 2000.0));
     check_range(source, name, "voices", sound.voices.into(), (1.0, 16.0));
@@ -262,9 +261,11 @@ fn check(source: &mut Source, files: &Files, name: &str, sound: &mut Sound) {
     check_range(source, name, "detune", sound.detune, (0.0, 0.5));
     let line = format!("{name:?}");
     for path in (1..).map(|take| format!("sounds/{name}_{take}.wav")) {
-        let Some(bytes) = files.get(&path) else { break };
-        if let Err(why) = open(bytes) {
+        let Some(bytes) = source.files().find(&path).transpose() else { break };
+        if let Err(why) = bytes.and_then(|bytes| open(&bytes).map(drop)) {
+            sound.takes.push(path.clone());
             source.fault(&line, format!("{path} {why}."));
+            break;
         }
         sound.takes.push(path);
     }

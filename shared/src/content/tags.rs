@@ -4,7 +4,8 @@ use std::ops::BitOr;
 
 use serde::Deserialize;
 
-use super::{Catalogue, Source};
+use super::files::BENEATH;
+use super::{Catalogue, Faults, Library, Source, each};
 
 /// A bit for each declared tag.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,8 +32,19 @@ impl BitOr for Tags {
 pub struct Vocabulary(Catalogue<Tags>);
 
 impl Vocabulary {
-    pub(super) fn load(source: &mut Source) -> Option<Vocabulary> {
-        let mut names: Vec<String> = source.parse()?;
+    /// A folder's `tags.ron` adds to the default one.
+    pub(super) fn load(library: &Library, faults: &mut Faults) -> Vocabulary {
+        let beneath = format!("{BENEATH}tags.ron");
+        let older = library
+            .files
+            .get(&beneath)
+            .and_then(|_| Source::new(library, &beneath, faults).parse());
+        let mut source = Source::new(library, "tags.ron", faults);
+        let mut names: Vec<String> =
+            source.parse().into_iter().chain(older).collect::<Vec<Vec<_>>>().concat();
+        names.sort_unstable();
+        names.dedup();
+        names.truncate(Tags::MAX + 1);
         let parents = names
             .iter()
             .flat_map(|name| name.match_indices('.').map(|(at, _)| name[..at].to_owned()));
@@ -42,9 +54,9 @@ impl Vocabulary {
         if names.len() > Tags::MAX {
             source.fault(
                 "",
-                format!("there can be {} tags, and these are {}.", Tags::MAX, names.len()),
+                format!("there can be {} tags at most, counting those above others.", Tags::MAX),
             );
-            return None;
+            names.truncate(Tags::MAX);
         }
         let with_parents = |name: &String| {
             let is_above = |other: &String| {
@@ -55,22 +67,18 @@ impl Vocabulary {
                 names.iter().enumerate().map(|(place, it)| u128::from(is_above(it)) << place).sum(),
             )
         };
-        Some(Vocabulary(
-            names.iter().map(|name| (name.clone(), Some(with_parents(name)))).collect(),
-        ))
+        Vocabulary(names.iter().map(|name| (name.clone(), Some(with_parents(name)))).collect())
     }
 
     /// What an actor has that is given these tags.
-    pub(super) fn granted(&self, source: &mut Source, names: &[String]) -> Option<Tags> {
-        names.iter().try_fold(Tags::default(), |all, name| {
-            Some(all | *source.find("tag", name, &self.0)?.1)
-        })
+    pub(super) fn granted(&self, source: &mut Source, names: &[String]) -> Tags {
+        let found = names.iter().filter_map(|name| source.find("tag", name, &self.0));
+        found.fold(Tags::default(), |all, (_, tags)| all | *tags)
     }
 
-    fn exactly(&self, source: &mut Source, names: &[String]) -> Option<Tags> {
-        names.iter().try_fold(Tags::default(), |all, name| {
-            Some(all | Tags(1 << source.find("tag", name, &self.0)?.0))
-        })
+    fn exactly(&self, source: &mut Source, names: &[String]) -> Tags {
+        let found = names.iter().filter_map(|name| source.find("tag", name, &self.0));
+        found.fold(Tags::default(), |all, (place, _)| all | Tags(1 << place))
     }
 
     /// The names of some tags.
@@ -104,13 +112,8 @@ impl Default for TagList {
 }
 
 impl TagList {
-    pub(super) fn resolve_as_granted(
-        &mut self,
-        source: &mut Source,
-        vocabulary: &Vocabulary,
-    ) -> Option<()> {
-        self.tags = vocabulary.granted(source, &self.names)?;
-        Some(())
+    pub(super) fn resolve_as_granted(&mut self, source: &mut Source, vocabulary: &Vocabulary) {
+        self.tags = vocabulary.granted(source, &self.names);
     }
 }
 
@@ -169,11 +172,12 @@ impl TagQuery {
         }
         match self {
             TagQuery::AllTags(it) | TagQuery::AnyTags(it) | TagQuery::NoTags(it) => {
-                it.tags = vocabulary.exactly(source, &it.names)?;
+                it.tags = vocabulary.exactly(source, &it.names);
                 Some(())
             }
             TagQuery::AllOf(parts) | TagQuery::AnyOf(parts) | TagQuery::NoneOf(parts) => {
-                parts.iter_mut().try_for_each(|part| part.resolve(source, vocabulary, depth + 1))
+                each(parts.iter_mut().map(|part| part.resolve(source, vocabulary, depth + 1)))
+                    .map(drop)
             }
         }
     }

@@ -101,9 +101,9 @@ fn a_cycle_is_refused_with_its_line_even_through_a_behaviour() {
     ];
 
     let expected = [
-        "abilities/a.ron:3: this would never end: a starts b starts c starts a.",
-        "abilities/b.ron:3: this would never end: b starts c starts a starts b.",
-        "behaviours/c.ron:1: this would never end: c starts a starts b starts c.",
+        "abilities/a.ron:3: this cycle would never end: a starts b starts c starts a. Remove one step.",
+        "abilities/b.ron:3: this cycle would never end: b starts c starts a starts b. Remove one step.",
+        "behaviours/c.ron:1: this cycle would never end: c starts a starts b starts c. Remove one step.",
     ];
     assert_eq!(faults_of(&files), expected.join("\n"));
 }
@@ -112,7 +112,7 @@ fn a_cycle_is_refused_with_its_line_even_through_a_behaviour() {
 fn a_duplicate_name_is_refused_with_both_files() {
     assert_eq!(
         faults_of(&[("abilities/twin.ron", &ability("shockwave", ""))]),
-        r#"abilities/twin.ron:1: abilities/shockwave.ron has the name "shockwave" too, and each must be unique."#
+        r#"abilities/twin.ron:1: abilities/shockwave.ron has the name "shockwave" too, and each must be unique. Give this one another."#
     );
 }
 

@@ -9,7 +9,10 @@ fn each_fault_in_a_brain_names_its_line_and_cause() {
     let cases = [
         ("(tree:\nDo(Find(\"covr\")))", r#"2: there is no query "covr". Closest: "cover"."#),
         ("(tree:\nRun(\"wandr\"))", r#"2: there is no brain "wandr". Closest: "wander"."#),
-        ("(tree:\nRun(\"mine\"))", r#"2: the brain "mine" runs itself, without end."#),
+        (
+            "(tree:\nRun(\"mine\"))",
+            r#"2: the brain "mine" runs itself, in a cycle without end. Remove one `Run`."#,
+        ),
         ("(tree: Check(\nIs(\"sad\")))", r#"2: there is no term "sad"."#),
         (
             "(terms: {\n\"a\": All([Is(\"a\"), Is(\"a\")])}, tree: Check(Is(\"a\")))",

@@ -73,10 +73,15 @@ fn each_kind_of_fault_names_its_file_line_and_cause() {
             swordsman,
             "weapon:",
             "attack_range: 15.0, weapon:",
-            ":7: attack_range (15) must be at least 0 and below sight_range (15).",
+            ":7: attack_range (15) must be at least 0 and below sight_range (15). Lower it, or raise sight_range.",
         ),
-        (swordsman, "tags:", "sped: 1.0, tags:", ":4: Unexpected field named `sped`"),
-        (swordsman, "tags:", "speed: NaN, tags:", ":4: speed must be from 0 to 50, not NaN."),
+        (
+            swordsman,
+            "tags:",
+            "sped: 1.0, tags:",
+            r#":4: there is no field "sped" here. Closest: "speed"."#,
+        ),
+        (swordsman, "tags:", "speed: NaN, tags:", ":4: speed must be a finite number, not NaN."),
         (
             swordsman,
             r#"socket: "head""#,
@@ -93,7 +98,7 @@ fn each_kind_of_fault_names_its_file_line_and_cause() {
             "rules.ron",
             "respawn_time: 5.0",
             "respawn_time: -5.0",
-            ":12: a time must be from 0 to 86400 seconds",
+            ":12: respawn_time: a time must be from 0 to 86400 seconds",
         ),
     ];
     for (path, old, new, expected) in cases {
@@ -115,15 +120,6 @@ fn a_file_saved_on_windows_loads_the_same() {
             18.0
         );
     }
-}
-
-#[test]
-fn a_level_that_is_not_gltf_is_refused_by_name() {
-    let error = Level::from_model(&Content::embedded().unwrap(), "keep.glb", [1, 2, 3].into())
-        .err()
-        .unwrap();
-
-    assert!(error.to_string().starts_with("level keep.glb is not glTF"), "{error}");
 }
 
 #[test]

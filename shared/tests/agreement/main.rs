@@ -3,6 +3,9 @@
 mod abilities;
 mod brains;
 mod content;
+mod extends;
+mod faults;
+mod folders;
 mod gltf_file;
 mod models;
 mod post;

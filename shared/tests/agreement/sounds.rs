@@ -41,7 +41,7 @@ fn a_misspelt_name_is_reported_with_the_closest() {
 #[test]
 fn a_sound_needs_a_file_and_sane_numbers() {
     let fileless = faults_after("sounds.ron", "    sounds: {", r#"    sounds: { "kazoo": (),"#);
-    let endless = faults_after("sounds.ron", "reach: 280.0", "reach: inf");
+    let endless = faults_after("sounds.ron", "reach: 280.0", "reach: 9e9");
 
     assert_eq!(fileless, r#"sounds.ron:3: sound "kazoo" needs the file sounds/kazoo_1.wav."#);
     assert!(endless.contains(r#"reach of "explosion" must be from 1 to 2000"#), "{endless}");

@@ -8,11 +8,11 @@ use std::process::{Command, Output, Stdio};
 use std::thread;
 
 use ravelin_client::Joiner;
-use ravelin_client::join::{KnownServers, Why};
+use ravelin_client::join::KnownServers;
 use ravelin_server::game::Setup;
 use ravelin_server::{Running, Settings};
-use ravelin_shared::content::{Content, Files};
-use ravelin_shared::protocol::join::{Preamble, Refusal};
+use ravelin_shared::content::Content;
+use ravelin_shared::protocol::join::Preamble;
 use tempfile::tempdir;
 
 const ANY: &str = "127.0.0.1:0";
@@ -154,19 +154,6 @@ fn a_changed_key_is_refused_until_the_player_agrees() {
 
     assert!(bots(address, &flags).status.success());
     assert!(bots(address, &flags[..4]).status.success());
-}
-
-#[test]
-fn other_content_is_refused() {
-    let data = tempdir().unwrap();
-    let server = host(data.path(), ANY, "flat");
-    let content = Content::load(Files::embedded().with("models/extra.glb", [0])).unwrap();
-
-    let failure = Joiner::new(content.into(), KnownServers::in_memory())
-        .join(&server.address.into(), "ann")
-        .err();
-
-    assert!(matches!(failure.unwrap().why, Why::Refused(Refusal::OtherContent)));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Asks a server for a seat, over TLS.
 
 mod address;
+mod cache;
+mod download;
 mod identity;
 mod known;
 mod tls;
@@ -11,13 +13,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use address::Address;
+pub use cache::Cache;
+use download::Collector;
+pub use download::Download;
 pub use identity::{Identity, IdentityError};
 pub use known::KnownServers;
-use ravelin_shared::content::{Content, Hash};
+use ravelin_shared::content::{Content, Faults, Hash};
 use ravelin_shared::level::{Level, LevelError};
 use ravelin_shared::protocol::join::{
     Answer, Fingerprint, MAX_PASSWORD_BYTES, Passes, Preamble, Refusal, Request, Welcome, frame,
 };
+use ravelin_shared::protocol::manifest::{Excess, Manifest};
 use ravelin_shared::protocol::{self, VERSION};
 
 /// Where a player's files live unless they say otherwise.
@@ -66,6 +72,20 @@ pub enum Why {
     Refused(#[from] Refusal),
     #[error("its level is unusable: {}", .0.to_string().trim_end_matches('.'))]
     Level(#[from] LevelError),
+    #[error("its content is refused: {0}")]
+    Excess(#[from] Excess),
+    #[error("its content is unusable: {}", first_of(.0))]
+    Content(#[from] Faults),
+    #[error("it has sent a file that is not the one that it listed")]
+    FalseFile,
+    #[error("its content keeps changing. Try again")]
+    Restless,
+    #[error("the download was cancelled")]
+    Cancelled,
+}
+
+fn first_of(faults: &Faults) -> String {
+    faults.0.first().map(|it| it.to_string().trim_end_matches('.').to_owned()).unwrap_or_default()
 }
 
 impl From<io::Error> for Why {
@@ -84,6 +104,8 @@ pub struct Joiner {
     /// Without one, each seat is for a new player.
     pub identity: Option<Identity>,
     pub passes: Passes,
+    pub cache: Cache,
+    pub download: Arc<Download>,
     content: Arc<Content>,
     content_hash: Hash,
     known: KnownServers,
@@ -92,8 +114,9 @@ pub struct Joiner {
 
 impl Joiner {
     pub fn new(content: Arc<Content>, known: KnownServers) -> Joiner {
-        let (identity, passes, level) = Default::default();
-        Joiner { identity, passes, content_hash: content.files.hash(), content, known, level }
+        let (identity, passes, cache, download, level) = Default::default();
+        let content_hash = Manifest::of(&content.files).hash();
+        Joiner { identity, passes, cache, download, content_hash, content, known, level }
     }
 
     /// Blocks until the server has answered.
@@ -102,23 +125,40 @@ impl Joiner {
     }
 
     fn get_seat(&mut self, address: &Address, name: &str) -> Result<Seat, Why> {
-        let mut reply = self.ask(address, name)?;
-        if let (_, Welcome::Level { name: level, model }) = reply {
-            self.level = Some(Level::from_model(&self.content, &level, model.into())?.into());
-            reply = self.ask(address, name)?;
+        /// One for the content, one for what the cache turns out to lack, one for the seat, and
+        /// two for a `reload` in between.
+        const MAX_CALLS: usize = 5;
+        let (cache, download, mut collector) = (self.cache.clone(), self.download.clone(), None);
+        for _ in 0..MAX_CALLS {
+            let (address, welcome, stream) = self.ask(address, name)?;
+            let (manifest, level) = match welcome {
+                Welcome::Content { manifest, level } => (manifest, level),
+                Welcome::Seat { token, level } => {
+                    let level = match self.level.take().filter(|known| known.name == level) {
+                        Some(known) => known,
+                        None => Level::from_content(&self.content, &level)?.into(),
+                    };
+                    self.level = Some(level.clone());
+                    return Ok(Seat { address, token, content: self.content.clone(), level });
+                }
+            };
+            let collector = collector
+                .get_or_insert_with(|| Collector::new(&self.content.files, &cache, &download));
+            if let Some(files) = collector.collect(&manifest, stream)? {
+                let content = Content::load(files)?;
+                // A large level takes longer to build than a seat is held.
+                self.level = Some(Level::from_content(&content, &level)?.into());
+                (self.content, self.content_hash) = (content.into(), manifest.hash());
+            }
         }
-        let (address, Welcome::Seat { token, level_name, level_hash }) = reply else {
-            return Err(Why::NotRavelin);
-        };
-        let level = match self.level.take().filter(|level| level.hash == level_hash) {
-            Some(level) => level,
-            None => Level::from_content(&self.content, &level_name)?.into(),
-        };
-        self.level = Some(level.clone());
-        Ok(Seat { address, token, content: self.content.clone(), level })
+        Err(Why::Restless)
     }
 
-    fn ask(&mut self, address: &Address, name: &str) -> Result<(SocketAddr, Welcome), Why> {
+    fn ask(
+        &mut self,
+        address: &Address,
+        name: &str,
+    ) -> Result<(SocketAddr, Welcome, impl Read + Write + use<>), Why> {
         let name = protocol::join::check_name(name)?.to_owned();
         let passes = self.passes.clone();
         if passes.password.len().max(passes.load_test_key.len()) > MAX_PASSWORD_BYTES {
@@ -129,19 +169,12 @@ impl Joiner {
         let (mut stream, key) = tls::shake_hands(socket)?;
         self.known.check(address, key)?;
 
-        let level = self.level.as_ref().map(|level| level.hash);
         let secret = self.identity.unwrap_or_else(Identity::random).secret_for(key);
-        stream.write_all(&frame(&Request {
-            name,
-            secret,
-            passes,
-            content: self.content_hash,
-            level,
-        }))?;
+        stream.write_all(&frame(&Request { name, secret, passes, content: self.content_hash }))?;
         stream.flush()?;
         let answer = read_answer(&mut stream)?;
         self.known.remember(address, key)?;
-        Ok((peer, answer?))
+        Ok((peer, answer?, stream))
     }
 }
 

@@ -39,7 +39,7 @@ const PLAYERS: [(&str, &str); 7] = [
 const SCREENS: [(&str, fn(&mut World, &Stage)); 18] = [
     ("loading", |world, _| {
         link::end(world);
-        open(world, [Screen::Loading { share: 0.62, step: "Compiling shaders" }]);
+        open(world, [Screen::Loading { share: 0.62, step: "Compiling shaders".into() }]);
     }),
     ("title", |world, stage| title(world, stage, None)),
     ("solo", |world, stage| title(world, stage, Some(Screen::Solo))),

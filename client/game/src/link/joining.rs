@@ -1,10 +1,13 @@
 //! The way into a match: find out its level, load that, and only then connect, so that nobody is
 //! attacked behind the loading screen. Whatever waits does so on a thread of its own.
 
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use bevy::prelude::*;
+use ravelin_client::join::Download;
 use ravelin_shared::protocol::join::check_name;
 
 use super::keeper::Intent;
@@ -31,17 +34,27 @@ pub struct Booking {
 /// Removing it gives up.
 #[derive(Resource)]
 pub enum Joining {
-    Asking(JoinHandle<Result<Booking>>),
+    Asking(JoinHandle<Result<Booking>>, Transfer),
     Booked(Booking),
     Loading(Booking),
     Connecting(JoinHandle<Result<Connection>>),
 }
 
+/// Dropping it stops the download, if there is one.
+#[derive(Default, Deref)]
+pub struct Transfer(Arc<Download>);
+
+impl Drop for Transfer {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
 impl Venue {
     /// Blocks until the server has answered, or the level has been read.
-    pub fn book(self, name: &str) -> Result<Booking> {
+    fn book(self, name: &str, download: Arc<Download>) -> Result<Booking> {
         match self {
-            Venue::Server(remote) => remote.book(name.into()),
+            Venue::Server(remote) => remote.book(name.into(), download),
             Venue::Solo(solo) => {
                 solo.book(check_name(name).map_err(|why| anyhow!("{why}."))?.into())
             }
@@ -65,14 +78,31 @@ impl Booking {
 
 impl Joining {
     pub fn start(venue: Venue, name: String) -> Joining {
-        Joining::Asking(thread::spawn(move || venue.book(&name)))
+        let transfer = Transfer::default();
+        let download = transfer.0.clone();
+        Joining::Asking(thread::spawn(move || venue.book(&name, download)), transfer)
+    }
+
+    /// Waits for the answer, since a refusal needs no window. A download does, to show how it goes.
+    pub fn start_before_window(venue: Venue, name: String) -> Result<Joining> {
+        let mut joining = Joining::start(venue, name);
+        loop {
+            joining = match joining {
+                Joining::Asking(thread, _) if thread.is_finished() => {
+                    return outcome(thread).map(Joining::Booked);
+                }
+                Joining::Asking(_, ref transfer) if transfer.bytes().is_none() => joining,
+                downloading => return Ok(downloading),
+            };
+            thread::sleep(Duration::from_millis(5));
+        }
     }
 }
 
 fn advance(world: &mut World) -> Result<()> {
     let Some(joining) = world.remove_resource() else { return Ok(()) };
     let next = match joining {
-        Joining::Asking(thread) if thread.is_finished() => Joining::Booked(outcome(thread)?),
+        Joining::Asking(thread, _) if thread.is_finished() => Joining::Booked(outcome(thread)?),
         Joining::Booked(booking) => {
             let stage = booking.stage.clone();
             let seen = Seen::stand_in(&stage, stage.level.plan.spawn);
@@ -100,10 +130,10 @@ fn arrive(world: &mut World, mut connection: Connection) -> Result<()> {
         let stage = Stage { content: session.content().clone(), level: session.level().clone() };
         (stage, Seen::of(session, None))
     })?;
-    if stage.level.hash == world.resource::<Stage>().level.hash {
+    if Arc::ptr_eq(&stage.level, &world.resource::<Stage>().level) {
         world.insert_resource(seen);
     } else {
-        // The server has moved on to another level meanwhile.
+        // The server has moved on to another level, or other content, meanwhile.
         begin(world, stage, seen);
     }
     world.insert_resource(Reception::default());

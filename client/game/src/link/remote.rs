@@ -1,11 +1,12 @@
 //! Gets a seat on a server, and takes it once the level is ready to be drawn.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use ravelin_client::Joiner;
-use ravelin_client::join::{Address, Identity, KnownServers};
+use ravelin_client::join::{Address, Cache, Download, Identity, KnownServers};
 use ravelin_net::TIMEOUT;
 use ravelin_net::wire::Udp;
 use ravelin_shared::content::Content;
@@ -19,19 +20,20 @@ use super::{Connection, Stage};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Remote {
     pub address: Address,
-    /// The data folder, which has the player's identity and the known servers' keys.
+    /// The data folder, which has the player's identity, the known servers' keys and the cache.
     pub folder: PathBuf,
     pub trusts_any_key: bool,
     pub password: String,
 }
 
 impl Remote {
-    pub fn book(self, name: String) -> Result<Booking> {
+    pub fn book(self, name: String, download: Arc<Download>) -> Result<Booking> {
         let known = KnownServers::in_folder(&self.folder).trusting_new_keys(self.trusts_any_key);
         let mut joiner = Joiner::new(Content::embedded()?.into(), known);
         joiner.identity = Some(Identity::in_folder(&self.folder)?);
         joiner.passes.password = self.password;
-        let (mut seat, booked) = (joiner.join(&self.address, &name)?, Instant::now());
+        (joiner.cache, joiner.download) = (Cache::in_folder(&self.folder), download);
+        let (booked, mut seat) = (Instant::now(), joiner.join(&self.address, &name)?);
         let stage = Stage { content: seat.content.clone(), level: seat.level.clone() };
         Ok(Booking::new(stage, move || {
             // A seat is held for a short while only, and a slow machine takes longer to load.

@@ -1,5 +1,6 @@
 //! Hosts a private match on a thread of its own. It opens no socket, and its clock can be stopped.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -11,8 +12,7 @@ use ravelin_client::Seat;
 use ravelin_net::wire::Hub;
 use ravelin_server::Ink;
 use ravelin_server::game::{Applicant, Game, Setup, next_tick_due};
-use ravelin_server::level::open_arena;
-use ravelin_shared::content::Content;
+use ravelin_server::level::{open_arena, open_content};
 use ravelin_shared::protocol::identity::PlayerId;
 
 use super::clock::Clock;
@@ -22,6 +22,8 @@ use super::{Connection, Stage};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solo {
+    /// Laid over the default content.
+    pub content: Option<PathBuf>,
     /// An id in the content, or a glTF file.
     pub level: String,
     /// An endless horde of so many, in place of the level's match.
@@ -40,7 +42,7 @@ pub type Stroke = (Vec3, Vec3, Ink);
 
 impl Solo {
     pub fn book(self, name: String) -> Result<Booking> {
-        let arena = open_arena(Content::embedded()?, &self.level)?;
+        let arena = open_arena(open_content(self.content.as_deref())?, &self.level)?;
         let stage = Stage { content: arena.content.clone(), level: arena.level.clone() };
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
         let setup = Setup { monsters: self.monsters, seed, threads: 1 };
@@ -109,7 +111,7 @@ mod tests {
 
     #[test]
     fn a_pause_stops_the_world_and_play_goes_on_after_it() {
-        let solo = Solo { level: "flat".into(), monsters: Some(5), seed: Some(1) };
+        let solo = Solo { content: None, level: "flat".into(), monsters: Some(5), seed: Some(1) };
         let mut connection = solo.book("Ann".into()).unwrap().connect().unwrap();
         let mut snapshots_after = |is_running, wait| {
             connection.keeper.clock().set_running(is_running);
@@ -130,7 +132,7 @@ mod tests {
 
     #[test]
     fn a_paused_match_can_be_left() {
-        let solo = Solo { level: "flat".into(), monsters: Some(0), seed: Some(1) };
+        let solo = Solo { content: None, level: "flat".into(), monsters: Some(0), seed: Some(1) };
         let mut connection = solo.book("Ann".into()).unwrap().connect().unwrap();
         connection.keeper.clock().set_running(false);
         connection.keeper.frame(Intent::default(), |_| ()).unwrap();

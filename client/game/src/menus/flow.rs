@@ -91,7 +91,7 @@ impl Menu {
     /// Shows the loading screen until play begins.
     pub fn expect_match(&mut self, venue: Venue) {
         self.venue = Some(venue);
-        self.reset([Screen::Loading { share: 0.0, step: "" }]);
+        self.reset([Screen::Loading { share: 0.0, step: String::new() }]);
     }
 }
 
@@ -100,6 +100,13 @@ fn follow_loading(
     (phase, mut menu): (Res<State<Phase>>, ResMut<Menu>),
 ) {
     let (Some(Screen::Loading { .. }), Some(joining)) = (menu.screen(), joining) else { return };
+    if let Joining::Asking(_, transfer) = &*joining
+        && let Some((done, total)) = transfer.bytes()
+    {
+        let [done, total] = [done, total].map(|bytes| bytes as f32 / 1e6);
+        let step = format!("Downloading the server's content: {done:.1} of {total:.1} MB");
+        return menu.reset([Screen::Loading { share: done / total, step }]);
+    }
     let [level, models, shaders] = MILESTONES;
     let (share, step) = match (&*joining, progress) {
         (Joining::Connecting(_), _) => (shaders, "Entering the match"),
@@ -110,7 +117,7 @@ fn follow_loading(
         _ if matches!(menu.venue, Some(Venue::Solo(_))) => (0.0, "Reading the level"),
         _ => (0.0, "Calling the server"),
     };
-    menu.reset([Screen::Loading { share, step }]);
+    menu.reset([Screen::Loading { share, step: step.into() }]);
 }
 
 fn enter_play(

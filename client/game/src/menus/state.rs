@@ -22,7 +22,7 @@ pub enum Screen {
     Keyboard(Field),
     Settings,
     Pause,
-    Loading { share: f32, step: &'static str },
+    Loading { share: f32, step: String },
     Notice { title: &'static str, words: String, may_retry: bool },
     NewKey(Fingerprint),
 }
@@ -60,6 +60,8 @@ pub struct Menu {
     stack: Vec<(Screen, Spot)>,
     /// The data folder.
     folder: PathBuf,
+    /// What solo play lays over the default content.
+    pub content: Option<PathBuf>,
     /// Of the match that is on, or was last tried.
     pub venue: Option<Venue>,
     pub order: Option<Order>,
@@ -80,6 +82,7 @@ impl Default for Menu {
         Menu {
             stack,
             folder,
+            content: None,
             venue,
             order,
             form,
@@ -226,8 +229,10 @@ impl Menu {
     }
 
     fn act(&mut self, act: Act, settings: &mut Settings, keycaps: &Keycaps) {
-        let solo =
-            |monsters| Venue::Solo(Solo { level: DEFAULT_LEVEL.into(), monsters, seed: None });
+        let content = self.content.clone();
+        let solo = |monsters| {
+            Venue::Solo(Solo { content, level: DEFAULT_LEVEL.into(), monsters, seed: None })
+        };
         match act {
             Act::Open(screen) => self.push(screen),
             Act::Back => match self.screen() {

@@ -235,6 +235,8 @@ impl Game {
     }
 
     pub(super) fn dismiss_all(&mut self, why: &Farewell) {
+        // What they were told of is over, even if the next level has the same ground.
+        self.roster.expected.values_mut().for_each(|who| who.level = Hash::default());
         let peers: Vec<PeerId> = self.clients.keys().copied().collect();
         let mut members: Vec<Member> =
             peers.into_iter().filter_map(|it| self.detach(it, why)).collect();

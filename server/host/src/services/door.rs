@@ -10,13 +10,15 @@ use ipnet::IpNet;
 use ravelin_shared::protocol::join::{
     Answer, Preamble, Refusal, Request, Welcome, check_name, frame,
 };
+use ravelin_shared::protocol::manifest::Wanted;
 use ravelin_shared::protocol::{self, VERSION};
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use serde::de::DeserializeOwned;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
-use super::{Office, accept};
+use super::{Loaded, Office, accept};
 use crate::allowance::household;
 use crate::ticker::{Host, Stopped};
 
@@ -26,6 +28,12 @@ const MAX_CALLERS_AT_ADDRESS: usize = 64;
 /// For a caller to say what it wants, and to take each piece of the answer.
 const PATIENCE: Duration = Duration::from_secs(5);
 const PIECE_BYTES: usize = 64 << 10;
+
+enum Reply {
+    Seat(Welcome),
+    /// The caller lacks this level's content.
+    Content(Arc<Loaded>),
+}
 
 enum Denial {
     Refused(Refusal),
@@ -71,27 +79,48 @@ async fn attend(
     socket.set_nodelay(true)?;
     let hear = async {
         let mut stream = tls.accept(socket).await?;
-        io::Result::Ok((read_request(&mut stream).await?, stream))
+        io::Result::Ok((read::<Request, { Request::MAX_BYTES }>(&mut stream).await?, stream))
     };
     let (request, mut stream) = timeout(PATIENCE, hear).await??;
-    let answer = match request {
-        None => Preamble { version: VERSION, length: 0 }.to_bytes().into(),
+    match request {
+        None => send(&mut stream, &Preamble { version: VERSION, length: 0 }.to_bytes()).await?,
         Some(request) => match answer(request, from, office).await {
-            Ok(answer) => answer,
+            Ok(Reply::Seat(seat)) => send(&mut stream, &frame(&Answer::Ok(seat))).await?,
+            Ok(Reply::Content(level)) => hand_over(&mut stream, &level).await?,
             Err(Denial::Stopped) => return Ok(()),
             Err(Denial::Refused(refusal)) => {
                 office.metrics.count_refusal(&refusal);
-                frame(&Answer::Err(refusal)).into()
+                send(&mut stream, &frame(&Answer::Err(refusal))).await?;
             }
         },
-    };
-    for piece in answer.chunks(PIECE_BYTES) {
-        timeout(PATIENCE, stream.write_all(piece)).await??;
     }
     timeout(PATIENCE, stream.shutdown()).await?
 }
 
-async fn answer(request: Request, from: IpAddr, office: &Office) -> Result<Arc<[u8]>, Denial> {
+/// A caller names files by their places in the listing, so it can have no others.
+async fn hand_over(
+    stream: &mut (impl AsyncRead + AsyncWrite + Unpin),
+    level: &Loaded,
+) -> io::Result<()> {
+    /// Decoding counts what a set takes in memory.
+    const MAX_BYTES: usize = 4 * Wanted::MAX_BYTES;
+    send(stream, &level.listing).await?;
+    let wanted = timeout(PATIENCE, read::<Wanted, MAX_BYTES>(stream)).await??.unwrap_or_default();
+    let files = (0..).zip(level.arena.content.files.iter()).filter(|(it, _)| wanted.0.contains(it));
+    for bytes in Vec::from_iter(files.map(|(_, (_, bytes))| bytes)) {
+        send(stream, bytes).await?;
+    }
+    Ok(())
+}
+
+async fn send(stream: &mut (impl AsyncWrite + Unpin), bytes: &[u8]) -> io::Result<()> {
+    for piece in bytes.chunks(PIECE_BYTES) {
+        timeout(PATIENCE, stream.write_all(piece)).await??;
+    }
+    timeout(PATIENCE, stream.flush()).await?
+}
+
+async fn answer(request: Request, from: IpAddr, office: &Office) -> Result<Reply, Denial> {
     let (name, id) = (check_name(&request.name)?, request.secret.player());
     let is_load_test = office.check_passes(id, from, &request.passes).inspect_err(|why| {
         if matches!(why, Refusal::NotAllowed(_) | Refusal::Banned(_)) {
@@ -99,13 +128,8 @@ async fn answer(request: Request, from: IpAddr, office: &Office) -> Result<Arc<[
         }
     })?;
     let current = office.levels.current();
-    let level = &current.arena.level;
-    if request.content != office.levels.content_hash {
-        return Err(Refusal::OtherContent.into());
-    }
-    if let Some(download) = current.download.as_ref().filter(|_| request.level != Some(level.hash))
-    {
-        return Ok(download.clone());
+    if request.content != current.hash {
+        return Ok(Reply::Content(current));
     }
     // What they earned on a visit that has only just ended must be in their profile.
     let store = office.store.clone();
@@ -114,24 +138,31 @@ async fn answer(request: Request, from: IpAddr, office: &Office) -> Result<Arc<[
         host.game.check_room((id, from), is_load_test)
     };
     office.errands.ask(look).await??;
+    let (arena, level) = (current.arena.clone(), &current.arena.level);
     let applicant = office.introduce((id, from), name, level.hash, is_load_test).await;
-    let token = office.errands.ask(|host| host.game.admit(applicant)).await??;
-    let (level_name, level_hash) = (level.name.clone(), level.hash);
-    Ok(frame(&Answer::Ok(Welcome::Seat { token, level_name, level_hash })).into())
+    let admit = move |host: &mut Host| {
+        Arc::ptr_eq(&arena, host.game.simulation.arena()).then(|| host.game.admit(applicant))
+    };
+    Ok(match office.errands.ask(admit).await? {
+        Some(token) => Reply::Seat(Welcome::Seat { token: token?, level: level.name.clone() }),
+        // The level or the content has changed meanwhile.
+        None => Reply::Content(office.levels.current()),
+    })
 }
 
 /// `None` if it is in another version of the protocol.
-async fn read_request(stream: &mut (impl AsyncRead + Unpin)) -> io::Result<Option<Request>> {
+async fn read<T: DeserializeOwned, const MAX_BYTES: usize>(
+    stream: &mut (impl AsyncRead + Unpin),
+) -> io::Result<Option<T>> {
     let mut preamble = [0; Preamble::BYTES];
     stream.read_exact(&mut preamble).await?;
     let preamble = Preamble::parse(&preamble).ok_or(ErrorKind::InvalidData)?;
     // Even another version's request is read, since closing on unread bytes could lose the answer.
-    let mut body = vec![0; (preamble.length as usize).min(Request::MAX_BYTES)];
+    let mut body = vec![0; (preamble.length as usize).min(MAX_BYTES)];
     stream.read_exact(&mut body).await?;
     if preamble.version != VERSION {
         return Ok(None);
     }
-    let (request, _) =
-        protocol::decode::<_, { Request::MAX_BYTES }>(&body).map_err(io::Error::other)?;
+    let (request, _) = protocol::decode::<_, MAX_BYTES>(&body).map_err(io::Error::other)?;
     Ok(Some(request))
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use ravelin_shared::content::Hash;
+use ravelin_shared::content::{Content, Hash};
 use ravelin_shared::protocol::join::{Answer, Welcome, frame};
+use ravelin_shared::protocol::manifest::Manifest;
 use ravelin_shared::time::TICK;
 use ravelin_simulation::Arena;
 use tokio::sync::watch;
@@ -17,53 +18,49 @@ use crate::ticker::Host;
 
 const PERIOD: Duration = Duration::from_millis(500);
 
-pub struct Levels {
-    pub content_hash: Hash,
-    current: watch::Sender<Arc<Loaded>>,
-}
+pub struct Levels(watch::Sender<Arc<Loaded>>);
 
 pub struct Loaded {
     /// As the host named it.
     pub name: String,
+    /// Without the level, if that is a file from outside it.
+    pub content: Arc<Content>,
     pub arena: Arc<Arena>,
-    /// The answer that holds the level, if that is the host's own.
-    pub download: Option<Arc<[u8]>>,
+    /// Of the arena's content.
+    pub hash: Hash,
+    /// The answer that lists the files of that.
+    pub listing: Arc<[u8]>,
 }
 
 impl Loaded {
-    fn new(name: String, arena: Arc<Arena>) -> Loaded {
-        let level = &arena.level;
-        let own_model =
-            level.model.as_ref().filter(|_| !arena.content.levels.contains_key(&level.name));
-        let download = own_model.map(|model| {
-            frame(&Answer::Ok(Welcome::Level { name: level.name.clone(), model: model.to_vec() }))
-                .into()
-        });
-        Loaded { name, arena, download }
+    pub fn open(content: Arc<Content>, name: &str) -> Result<Loaded> {
+        let arena = open_arena(content.clone(), name)?;
+        let (manifest, level) = (Manifest::of(&arena.content.files), arena.level.name.clone());
+        let hash = manifest.hash();
+        let listing = frame(&Answer::Ok(Welcome::Content { manifest, level })).into();
+        Ok(Loaded { name: name.into(), content, arena, hash, listing })
     }
 }
 
 impl Levels {
-    pub fn new(name: &str, arena: Arc<Arena>) -> Levels {
-        let content_hash = arena.content.files.hash();
-        Levels { content_hash, current: watch::Sender::new(Loaded::new(name.into(), arena).into()) }
+    pub fn new(first: Loaded) -> Levels {
+        Levels(watch::Sender::new(first.into()))
     }
 
     pub fn current(&self) -> Arc<Loaded> {
-        self.current.borrow().clone()
+        self.0.borrow().clone()
     }
 
     pub async fn load(&self, name: String) -> Result<Arc<Loaded>> {
-        let content = self.current().arena.content.clone();
-        let load = move || Ok(Loaded::new(name.clone(), open_arena(content, &name)?).into());
-        tokio::task::spawn_blocking(load).await?
+        let content = self.current().content.clone();
+        Ok(tokio::task::spawn_blocking(move || Loaded::open(content, &name)).await??.into())
     }
 }
 
 impl Office {
     pub(super) async fn play(&self, level: Arc<Loaded>) -> Result<()> {
         tracing::info!("The level is now {:?}", level.name);
-        let current = self.levels.current.clone();
+        let current = self.levels.0.clone();
         Ok(self
             .errands
             .ask(move |host| {

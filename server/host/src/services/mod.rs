@@ -17,9 +17,9 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use levels::Levels;
+pub use levels::Loaded;
 pub use orders::Rank;
 use ravelin_shared::protocol::identity::PlayerId;
-use ravelin_simulation::Arena;
 use tokio::net::TcpStream;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::JoinSet;
@@ -54,7 +54,7 @@ pub struct Listeners {
 impl Office {
     pub fn new(
         settings: Settings,
-        arena: Arc<Arena>,
+        level: Loaded,
         store: Store,
         errands: Errands,
         metrics: Arc<Metrics>,
@@ -64,7 +64,7 @@ impl Office {
             store: store.into(),
             has_quit: false.into(),
             policy: watch::Sender::new(settings.policy.clone().into()),
-            levels: Levels::new(&settings.level, arena),
+            levels: Levels::new(level),
             settings,
             metrics,
             limits: Mutex::default(),

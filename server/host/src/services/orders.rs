@@ -83,15 +83,14 @@ impl Office {
             Hosting::Moderation(line) => self.moderate(line).await,
             Hosting::Level { level: None } => {
                 let (current, policy) = (self.levels.current(), self.policy());
-                let built_in: Vec<&str> =
-                    current.arena.content.levels.keys().map(|it| &**it).collect();
+                let offered: Vec<&str> = current.content.levels.keys().map(|it| &**it).collect();
                 done(format!(
-                    "The level is {:?}. Built in: {built_in:?}. Rotation: {:?}.",
+                    "The level is {:?}. In the content: {offered:?}. Rotation: {:?}.",
                     current.name, policy.rotation
                 ))
             }
             Hosting::Level { level: Some(name) } => {
-                let is_offered = self.levels.current().arena.content.levels.contains_key(&name)
+                let is_offered = self.levels.current().content.levels.contains_key(&name)
                     || self.policy().rotation.contains(&name)
                     || name == self.settings.level;
                 ensure!(
@@ -104,7 +103,7 @@ impl Office {
             Hosting::Reload => {
                 let reread =
                     self.settings.reread.clone().context("this server has no settings file.")?;
-                let content = self.levels.current().arena.content.clone();
+                let content = self.levels.current().content.clone();
                 let read = move || {
                     let policy = reread()?;
                     level::check_rotation(&content, &policy.rotation).map(|()| policy)

@@ -78,7 +78,10 @@ pub struct Flags {
     /// Remove a player who does nothing for this long, or `off`
     #[arg(long, value_name = "TIME", default_value = "15m", value_parser = span)]
     idle_kick: Duration,
-    /// A level in the content, or a binary glTF file [default: the rotation's first, or valley; flat for `simulate`]
+    /// A folder of monsters, levels and more, laid over the default content. Players download it
+    #[arg(long, value_name = "DIR", global = true)]
+    pub content: Option<PathBuf>,
+    /// A level in the content, or a glTF or RON file [default: the rotation's first, or valley; flat for `simulate`]
     #[arg(long, value_name = "ID|FILE", global = true)]
     pub level: Option<String>,
     /// Levels to play in turn, each until its match is over
@@ -189,6 +192,7 @@ impl Flags {
             rcon: secret("rcon_password", &self.rcon_password)?.map(|it| (self.rcon, it)),
             agones: None,
             storage: self.storage()?,
+            content: self.content.clone(),
             level: self
                 .level
                 .as_ref()

@@ -14,7 +14,7 @@ pub use flags::{Flags, LogFormat};
 pub use layers::{Layers, TEMPLATE};
 use ravelin_shared::content::Content;
 use ravelin_shared::protocol::identity::PlayerId;
-use unicode_normalization::UnicodeNormalization;
+use ravelin_shared::typed::composed;
 
 use crate::game::{Setup, Terms};
 use crate::store::Database;
@@ -33,6 +33,8 @@ pub struct Settings {
     /// The port of an Agones sidecar.
     pub agones: Option<u16>,
     pub storage: Storage,
+    /// Laid over the default content.
+    pub content: Option<PathBuf>,
     /// An id in the content, or a glTF file.
     pub level: String,
     pub setup: Setup,
@@ -45,7 +47,7 @@ pub struct Settings {
 impl Settings {
     /// A server that only this machine can reach, with no limits on its players.
     pub fn private(data: &Path, level: &str, setup: Setup) -> Settings {
-        let (admin, rcon, agones, rules, policy, reread) = Default::default();
+        let (admin, rcon, agones, content, rules, policy, reread) = Default::default();
         let (bind, storage) = ((Ipv4Addr::LOCALHOST, 0).into(), Storage::in_folder(data));
         Settings {
             bind,
@@ -53,6 +55,7 @@ impl Settings {
             rcon,
             agones,
             storage,
+            content,
             level: level.into(),
             setup,
             rules,
@@ -108,7 +111,7 @@ pub struct Password(blake3::Hash);
 impl Password {
     /// Keyboards differ in how they spell an accent, and a pasted password may bring a space.
     pub fn new(text: &str) -> Password {
-        Password(blake3::hash(text.trim().nfc().collect::<String>().as_bytes()))
+        Password(blake3::hash(composed(text.trim()).as_bytes()))
     }
 }
 

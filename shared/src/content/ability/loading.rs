@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::{Ability, Area, Behaviour, Effect};
-use crate::content::{Catalogue, Faults, Files, Source, Vocabulary, load_folder};
+use crate::content::{Catalogue, Faults, Library, Source, Vocabulary, each, load_folder};
 
 /// A use keeps a bit for each, and a player is told of its behaviours in a word.
 const MAX_VALIDATORS: usize = 64;
 const MAX_BEHAVIOURS: usize = 64;
+/// Looking for cycles takes the square of their number.
+const MAX_ABILITIES: usize = 1024;
 /// A player is told of its cooldowns in 16 bits.
 const MAX_SECONDS: f32 = 500.0;
 
@@ -26,14 +28,14 @@ struct Resolver<'a> {
 
 /// Abilities go by their names, and not by their files'.
 pub fn load_all(
-    files: &Files,
+    library: &Library,
     names: Names,
     faults: &mut Faults,
 ) -> (Catalogue<Ability>, Catalogue<Behaviour>) {
     let mut parsed = BTreeMap::<String, (&str, Ability)>::new();
     let mut abilities = Catalogue::new();
-    for path in files.definitions_in("abilities") {
-        let mut source = Source::new(files, path, faults);
+    for path in library.files.definitions_in("abilities") {
+        let mut source = Source::new(library, path, faults);
         let Some(ability) = source.parse::<Ability>() else {
             // It is most likely called after its file, and what names that is not to blame.
             abilities.entry(source.id().to_owned()).or_insert(None);
@@ -42,30 +44,37 @@ pub fn load_all(
         if let Some((first, _)) = parsed.get(&ability.name) {
             source.fault(
                 "name",
-                format!("{first} has the name {:?} too, and each must be unique.", ability.name),
+                format!("{first} has the name {:?} too, and each must be unique. Give this one another.", ability.name),
             );
+        } else if parsed.len() == MAX_ABILITIES {
+            source.fault(
+                "name",
+                format!("there can be {MAX_ABILITIES} abilities, and this is one more."),
+            );
+            abilities.insert(ability.name, None);
         } else {
             abilities.insert(ability.name.clone(), Some(()));
             parsed.insert(ability.name.clone(), (path, ability));
         }
     }
-    let behaviours = load_folder(files, "behaviours", faults, |_| Some(()));
+    let behaviours = load_folder(library, "behaviours", faults, |_| Some(()));
     let resolver = Resolver { names, abilities, behaviours };
 
     let mut abilities: Catalogue<Ability> =
         resolver.abilities.keys().map(|it| (it.clone(), None)).collect();
     for (name, (path, ability)) in &mut parsed {
-        let is_sound = resolver.ability(&mut Source::new(files, path, faults), ability).is_some();
+        let is_sound = resolver.ability(&mut Source::new(library, path, faults), ability).is_some();
         abilities.insert(name.clone(), is_sound.then(|| ability.clone()));
     }
-    let behaviours = load_folder(files, "behaviours", faults, |source| resolver.behaviour(source));
+    let behaviours =
+        load_folder(library, "behaviours", faults, |source| resolver.behaviour(source));
 
     let web = Web { abilities: &abilities, behaviours: &behaviours };
     for (name, (path, _)) in &parsed {
-        web.check(Link::Ability(name), &mut Source::new(files, path, faults));
+        web.check(Link::Ability(name), &mut Source::new(library, path, faults));
     }
-    for path in files.definitions_in("behaviours") {
-        let mut source = Source::new(files, path, faults);
+    for path in library.files.definitions_in("behaviours") {
+        let mut source = Source::new(library, path, faults);
         web.check(Link::Behaviour(source.id()), &mut source);
     }
     (abilities, behaviours)
@@ -94,8 +103,12 @@ impl Resolver<'_> {
         if ability.validators.len() > MAX_VALIDATORS {
             source.fault("validators", format!("an ability can have {MAX_VALIDATORS} validators."));
         }
+        for part in ability.colour.to_array() {
+            source.check_range("colour", part, 0.0..=100.0);
+        }
+        let mut outcomes = Vec::new();
         for validator in &mut ability.validators {
-            validator.query.resolve(source, self.names.vocabulary, 0)?;
+            outcomes.push(validator.query.resolve(source, self.names.vocabulary, 0));
             if ability.area.is_none()
                 && !(validator.query.is_empty() && validator.on_targets.is_empty())
             {
@@ -104,10 +117,10 @@ impl Resolver<'_> {
                     "a query and `on_targets` need an `area` to find targets in.".into(),
                 );
             }
-            self.effects(source, &mut validator.on_targets)?;
-            self.effects(source, &mut validator.on_caster)?;
+            outcomes.push(self.effects(source, &mut validator.on_targets));
+            outcomes.push(self.effects(source, &mut validator.on_caster));
         }
-        Some(())
+        each(outcomes).map(drop)
     }
 
     fn behaviour(&self, source: &mut Source) -> Option<Behaviour> {
@@ -121,29 +134,27 @@ impl Resolver<'_> {
         source.check_range("every", behaviour.every.seconds(), 0.01..=MAX_SECONDS);
         source.check_range("speed", behaviour.speed, 0.0..=2.5);
         source.check_range("shield", behaviour.shield, 0.0..=1e6);
-        behaviour.tags.resolve_as_granted(source, self.names.vocabulary)?;
+        behaviour.tags.resolve_as_granted(source, self.names.vocabulary);
         self.effects(source, &mut behaviour.effects)?;
         Some(behaviour)
     }
 
     fn effects(&self, source: &mut Source, effects: &mut [Effect]) -> Option<()> {
-        for effect in effects {
-            match effect {
-                Effect::Damage(amount) => source.check_range("Damage", *amount, 0.0..=1e6),
-                Effect::Heal(amount) => source.check_range("Heal", *amount, 0.0..=1e6),
-                Effect::Push(metres) => source.check_range("Push", *metres, -2.0..=2.0),
-                Effect::Tag(list) | Effect::Untag(list) => {
-                    list.resolve_as_granted(source, self.names.vocabulary)?
-                }
-                Effect::Spawn(kind, _) => {
-                    source.resolve("character", kind, self.names.characters)?
-                }
-                Effect::Launch(bullet) => source.resolve("bullet", bullet, self.names.bullets)?,
-                Effect::Start(behaviour) => {
-                    source.resolve("behaviour", behaviour, &self.behaviours)?
-                }
-                Effect::Use(ability) => source.resolve("ability", ability, &self.abilities)?,
+        each(effects.iter_mut().map(|effect| self.effect(source, effect))).map(drop)
+    }
+
+    fn effect(&self, source: &mut Source, effect: &mut Effect) -> Option<()> {
+        match effect {
+            Effect::Damage(amount) => source.check_range("Damage", *amount, 0.0..=1e6),
+            Effect::Heal(amount) => source.check_range("Heal", *amount, 0.0..=1e6),
+            Effect::Push(metres) => source.check_range("Push", *metres, -2.0..=2.0),
+            Effect::Tag(list) | Effect::Untag(list) => {
+                list.resolve_as_granted(source, self.names.vocabulary)
             }
+            Effect::Spawn(kind, _) => source.resolve("character", kind, self.names.characters)?,
+            Effect::Launch(bullet) => source.resolve("bullet", bullet, self.names.bullets)?,
+            Effect::Start(behaviour) => source.resolve("behaviour", behaviour, &self.behaviours)?,
+            Effect::Use(ability) => source.resolve("ability", ability, &self.abilities)?,
         }
         Some(())
     }
@@ -191,7 +202,10 @@ impl<'a> Web<'a> {
                     let names = Vec::from_iter(way.iter().map(|link| link.name())).join(" starts ");
                     let verb = if matches!(way[1], Link::Ability(_)) { "Use" } else { "Start" };
                     let near = format!("{verb}({:?})", way[1].name());
-                    return source.fault(&near, format!("this would never end: {names}."));
+                    return source.fault(
+                        &near,
+                        format!("this cycle would never end: {names}. Remove one step."),
+                    );
                 }
                 ways.push_back(way);
             }

@@ -101,6 +101,13 @@ impl Brain {
         Some(self[node].end).filter(|end| self[node].parent.is_some_and(|it| self[it].end != *end))
     }
 
+    pub(super) fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.nodes.iter().filter_map(|node| match &node.kind {
+            NodeKind::Do(action) => Some(action),
+            _ => None,
+        })
+    }
+
     /// A node, and then all above it.
     pub fn lineage(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(node), |node| self[*node].parent)
@@ -280,7 +287,12 @@ impl Builder<'_, '_> {
     fn add_other(&mut self, name: &str, parent: Option<NodeId>, manner: Manner) -> Option<NodeId> {
         let (_, plan) = self.source.find("brain", name, self.plans)?;
         if self.run_depth == MAX_RUN_DEPTH {
-            self.source.fault("Run", format!("the brain {name:?} runs itself, without end."));
+            self.source.fault(
+                "Run",
+                format!(
+                    "the brain {name:?} runs itself, in a cycle without end. Remove one `Run`."
+                ),
+            );
             return None;
         }
         self.run_depth += 1;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{Action, Condition, Flag, Named, Query, Spot};
-use crate::content::{Ability, Catalogue, Item, Source};
+use crate::content::{Ability, Catalogue, Item, Source, each};
 use crate::time::Ticks;
 
 /// Terms may be made of other terms, this many deep and this many in one condition.
@@ -85,6 +85,7 @@ pub struct State {
 struct Resolver<'a, 'b> {
     source: &'a mut Source<'b>,
     terms: Catalogue<Condition>,
+    brains: &'a Catalogue<()>,
     queries: &'a Catalogue<Query>,
     items: &'a Catalogue<Item>,
     abilities: &'a Catalogue<Ability>,
@@ -92,13 +93,14 @@ struct Resolver<'a, 'b> {
 
 pub fn load(
     source: &mut Source,
+    brains: &Catalogue<()>,
     queries: &Catalogue<Query>,
     items: &Catalogue<Item>,
     abilities: &Catalogue<Ability>,
 ) -> Option<Plan> {
     let mut plan: Plan = source.parse()?;
     let terms = plan.terms.iter().map(|(name, it)| (name.clone(), Some(it.clone()))).collect();
-    let mut resolver = Resolver { source, terms, queries, items, abilities };
+    let mut resolver = Resolver { source, terms, brains, queries, items, abilities };
     let mut is_sound = resolver.branch(&mut plan.tree).is_some();
     for (query, period) in &mut plan.keeps_asking {
         is_sound &= resolver.source.resolve("query", query, queries).is_some();
@@ -108,9 +110,8 @@ pub fn load(
 }
 
 impl Resolver<'_, '_> {
-    /// It goes on after a fault, so that all of them are reported.
     fn branches<'c>(&mut self, all: impl Iterator<Item = &'c mut Branch>) -> Option<()> {
-        all.map(|branch| self.branch(branch)).fold(Some(()), Option::and)
+        each(all.map(|branch| self.branch(branch))).map(drop)
     }
 
     fn branch(&mut self, branch: &mut Branch) -> Option<()> {
@@ -143,7 +144,7 @@ impl Resolver<'_, '_> {
             | Branch::Firing(part)
             | Branch::Sprinting(part)
             | Branch::Crouching(part) => return self.branch(part),
-            Branch::Run(_) => {}
+            Branch::Run(name) => drop(self.source.find("brain", name, self.brains)?),
         }
         Some(())
     }
@@ -152,7 +153,10 @@ impl Resolver<'_, '_> {
         let mut names = Catalogue::new();
         for State { name, .. } in &*states {
             if names.insert(name.clone(), Some(())).is_some() {
-                self.source.fault(&format!("{name:?}"), format!("two states are called {name:?}."));
+                self.source.fault(
+                    &format!("{name:?}"),
+                    format!("two states are called {name:?}. Rename one."),
+                );
             }
         }
         for (condition, to) in states.iter_mut().flat_map(|state| &mut state.leaves) {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Keys, Named, Spot};
-use crate::content::{Catalogue, Item, Source};
+use crate::content::{Catalogue, Item, Source, each};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -143,6 +143,7 @@ pub fn load(
     if query.candidates.is_empty() {
         source.fault("candidates", "a query needs candidates.".into());
     }
+    let mut found = Vec::new();
     for candidates in &mut query.candidates {
         match candidates {
             Candidates::Here => {}
@@ -155,11 +156,12 @@ pub fn load(
             | Candidates::Fallen { radius } => source.check_range("radius", *radius, 0.0..=1500.0),
             Candidates::Pickups { radius, kinds } => {
                 source.check_range("radius", *radius, 0.0..=1500.0);
-                kinds.iter_mut().try_for_each(|kind| source.resolve("item", kind, items))?;
+                found.extend(kinds.iter_mut().map(|kind| source.resolve("item", kind, items)));
             }
             Candidates::Characters { radius, kinds, .. } => {
                 source.check_range("radius", *radius, 0.0..=1500.0);
-                kinds.iter_mut().try_for_each(|it| source.resolve("character", it, characters))?;
+                found
+                    .extend(kinds.iter_mut().map(|it| source.resolve("character", it, characters)));
             }
         }
     }
@@ -173,5 +175,5 @@ pub fn load(
     }
     // Filters that are cheap go first, so that fewer candidates are weighed.
     query.tests.sort_by_key(|test| (test.is_deferred(), matches!(test, Test::Weigh(..))));
-    Some(query)
+    each(found).map(|_| query)
 }
