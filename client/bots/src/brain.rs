@@ -91,10 +91,11 @@ impl Brain {
         let (here, level) = (player.motion.position.xz(), session.level());
         let (low, high) = level.geometry.bounds();
         let (ahead, home) = (here + self.heading * BORDER, level.plan.spawn.xz() - here);
-        let is_hot = level.plan.pools.iter().any(|pool| {
-            pool.liquid == Liquid::Lava
-                && pool.centre.xz().distance(here + self.heading * 3.0) < pool.radius
-        });
+        let is_hot = level
+            .plan
+            .pools
+            .iter()
+            .any(|pool| pool.liquid == Liquid::Lava && pool.covers(here + self.heading * 3.0));
         let is_leaving = (is_hot && level.depth_in(Liquid::Lava, player.motion.position).is_none())
             || ahead.cmplt(low.xz()).any()
             || ahead.cmpgt(high.xz()).any();

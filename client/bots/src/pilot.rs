@@ -6,8 +6,7 @@ use std::time::Duration;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use ravelin_client::{Player, Session};
 use ravelin_shared::command::Buttons;
-use ravelin_shared::level::Floors;
-use ravelin_shared::navigation::{NavMesh, Search, SizeClass};
+use ravelin_shared::navigation::{Bakery, NavMesh, Search, SizeClass};
 use ravelin_shared::protocol::snapshot::Offer;
 
 const PATH_LIFE: Duration = Duration::from_millis(1500);
@@ -78,8 +77,9 @@ impl Pilot {
     fn plan(&mut self, goal: Vec3, session: &Session, player: &Player) {
         let (content, level) = (session.content(), session.level());
         let mesh = self.chart.get_or_init(|| {
-            let floors = Floors::new(&level.geometry).into();
-            NavMesh::for_level(content, level, SizeClass::STANDARD, floors).ok()
+            let meshes =
+                NavMesh::for_classes(content, level, &[SizeClass::STANDARD], &Bakery::default());
+            meshes.ok()?.pop()
         });
         let mut open = player.own.open_doors;
         for (id, door) in level.doors().filter(|(id, _)| !player.own.open_doors.has(*id)) {

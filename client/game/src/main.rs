@@ -144,7 +144,8 @@ fn play(cli: Cli) -> Result<AppExit> {
     let Hosting { level, monsters, seed } = cli.hosting;
     let is_solo = cli.solo || level.is_some() || monsters.is_some() || seed.is_some();
     let level = level.unwrap_or(DEFAULT_LEVEL.into());
-    let solo = Venue::Solo(Solo { content: cli.content.clone(), level, monsters, seed });
+    let (content, data) = (cli.content.clone(), Some(cli.data.clone()));
+    let solo = Venue::Solo(Solo { content, data, level, monsters, seed });
     let remote = |address| Remote {
         address,
         folder: cli.data.clone(),

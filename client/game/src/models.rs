@@ -67,7 +67,7 @@ fn files(Stage { content, level }: &Stage) -> BTreeMap<&str, &[u8]> {
     let items = content.items.iter().map(|item| &item.model);
     let fixtures = content.fixtures.iter().flat_map(|fixture| fixture.models());
     let with_bytes = |path| (path, content.files.get(path).expect("paths are checked at load"));
-    let ground = level.model.as_deref().map(|bytes| (LEVEL, bytes));
+    let ground = level.drawing().map(|bytes| (LEVEL, &bytes[..]));
     bodies
         .chain(worn)
         .chain(bullets)

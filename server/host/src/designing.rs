@@ -5,8 +5,10 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use ravelin_server::level::open_level;
+use ravelin_server::baking::bakery;
+use ravelin_server::level::{as_on_disk, open_level};
 use ravelin_shared::content::{Content, Faults, Files};
+use ravelin_shared::level::Level;
 
 /// It writes nothing if that would lose anything.
 pub fn export(folder: &Path) -> Result<()> {
@@ -50,6 +52,10 @@ fn examine(files: Files, level: Option<&str>) -> Result<String> {
     let mut content = std::sync::Arc::new(Content::load(files)?);
     if let Some(level) = level {
         content = open_level(content, level)?.0;
+    }
+    let faults = Level::faults_with(&content, &bakery(None));
+    if !faults.0.is_empty() {
+        return Err(as_on_disk(faults, Path::new(level.unwrap_or_default())).into());
     }
     let built_in = Files::embedded();
     let own = content.files.iter().filter(|(path, bytes)| built_in.get(path) != Some(bytes));

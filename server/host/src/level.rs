@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use ravelin_shared::content::{Content, Faults, Files};
 use ravelin_shared::level::Level;
+use ravelin_shared::navigation::Bakery;
 use ravelin_simulation::Arena;
 
 /// The default content, under a folder if there is one.
@@ -14,8 +15,20 @@ pub fn open_content(folder: Option<&Path>) -> Result<Content> {
 }
 
 pub fn open_arena(content: impl Into<Arc<Content>>, id_or_file: &str) -> Result<Arc<Arena>> {
+    Ok(survey_arena(content, id_or_file, &Bakery::default())?.playable()?.into())
+}
+
+/// It may have no walkable ground. What the level puts where there is none is logged.
+pub fn survey_arena(
+    content: impl Into<Arc<Content>>,
+    id_or_file: &str,
+    bakery: &Bakery,
+) -> Result<Arena> {
     let (content, level) = open_level(content.into(), id_or_file)?;
-    Ok(Arena::new(content, level.into())?.into())
+    let arena = Arena::survey(content, level.into(), bakery)?;
+    let misplaced = Faults(arena.level.misplaced(&arena.content, &arena.mesh));
+    as_on_disk(misplaced, Path::new(id_or_file)).0.iter().for_each(|it| tracing::warn!("{it}"));
+    Ok(arena)
 }
 
 /// Better to hear of a wrong one now than when its turn comes.

@@ -4,7 +4,7 @@ mod designing;
 mod hosting;
 mod log;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Read};
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
@@ -13,13 +13,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use ravelin_server::backup::{back_up, restore};
+use ravelin_server::baking::{bake, bakery};
 use ravelin_server::console;
 use ravelin_server::key::Key;
-use ravelin_server::level::{open_arena, open_content};
+use ravelin_server::level::{open_content, survey_arena};
 use ravelin_server::settings::{BadSettings, Flags, Layers, LogFormat};
-use ravelin_shared::content::{Content, Ground};
-use ravelin_shared::level::Level;
-use ravelin_shared::navigation::Baked;
 use ravelin_simulation::{Options, Simulation};
 
 /// A tick makes thousands of small allocations, on which the system's allocator is slow.
@@ -64,8 +62,12 @@ enum Command {
     Key { file: PathBuf },
     /// Ask a running server's admin port whether it is healthy
     Health,
-    /// Write the navigation meshes of the built-in levels into a content folder
-    Bake { folder: PathBuf },
+    /// Write the navigation meshes of a content folder's levels into it, so that no server bakes them
+    Bake {
+        /// [default: that of --content]
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -119,7 +121,11 @@ fn run(layers: Layers) -> Result<()> {
             Key::load_or_make(&file).map(|key| println!("{}", key.fingerprint))
         }
         Command::Health => check_health(&with_file(&layers)?),
-        Command::Bake { folder } => bake(&folder),
+        Command::Bake { folder } => {
+            let folder =
+                folder.or(with_file(&layers)?.content).context("name a content folder to bake.");
+            bake(&folder.map_err(BadSettings)?, io::stdout())
+        }
     }
 }
 
@@ -155,20 +161,9 @@ fn simulate(script: &Path, flags: &Flags) -> Result<()> {
     let options = Options { seed, threads, keeps_corpses: true, ..Options::default() };
     let (content, level) = (open_content(flags.content.as_deref())?, flags.level.as_deref());
     let content = flags.rules().apply(content);
-    let simulation = Simulation::new(open_arena(content, level.unwrap_or("flat"))?, options);
+    let arena = survey_arena(content, level.unwrap_or("flat"), &bakery(Some(&flags.data)))?;
+    arena.check_room().unwrap_or_else(|why| tracing::warn!("{why}"));
+    let simulation = Simulation::new(arena.into(), options);
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     console::run_script(simulation, &name, &text, BufWriter::new(io::stdout().lock()))
-}
-
-fn bake(folder: &Path) -> Result<()> {
-    let content = Content::embedded()?;
-    for (id, _) in content.levels.iter().filter(|(_, plan)| matches!(plan.ground, Ground::Model(_)))
-    {
-        let level = Level::from_content(&content, id)?;
-        let path = folder.join(Baked::path_for(&level));
-        fs::write(&path, Baked::file_for(&content, &level)?)
-            .with_context(|| format!("cannot write {}", path.display()))?;
-        println!("{}", path.display());
-    }
-    Ok(())
 }

@@ -59,8 +59,9 @@ pub fn start(settings: Settings) -> Result<Running> {
     let Key { fingerprint, tls } = Key::load_or_make(&settings.storage.key)?;
 
     let content = open_content(settings.content.as_deref()).map_err(BadSettings)?;
-    let level =
-        Loaded::open(settings.rules.apply(content).into(), &settings.level).map_err(BadSettings)?;
+    let bakery = crate::baking::bakery(Some(&settings.storage.data));
+    let level = Loaded::open(settings.rules.apply(content).into(), &settings.level, bakery)
+        .map_err(BadSettings)?;
     check_rotation(&level.content, &settings.policy.rotation).map_err(BadSettings)?;
     let runtime = Builder::new_current_thread().enable_all().build()?;
     let store =

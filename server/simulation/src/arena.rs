@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use glam::{Vec2, Vec3};
 use ravelin_shared::content::{Character, Content, MatchPlan};
-use ravelin_shared::level::{Floors, Level};
-use ravelin_shared::navigation::{BakeError, NavMesh, SizeClass};
+use ravelin_shared::level::{Level, OpenDoors};
+use ravelin_shared::navigation::{BakeError, Bakery, NavMesh, Place, SizeClass};
 
 pub struct Arena {
     pub content: Arc<Content>,
@@ -13,36 +14,60 @@ pub struct Arena {
     pub mesh: NavMesh,
     /// For each other size of AI in the content.
     others: Vec<(SizeClass, NavMesh)>,
+    /// Those of the level's spawns that are on walkable ground.
+    pub spawns: Vec<Place>,
+    /// The first of those, or else the mainland by the origin, or else its middle.
+    pub home: Vec3,
 }
 
 impl Arena {
+    /// One that a match can be played in.
     pub fn new(content: Arc<Content>, level: Arc<Level>) -> Result<Arena, BakeError> {
-        let floors = Arc::new(Floors::new(&level.geometry));
-        let mesh_of = |class| {
-            let mesh = NavMesh::for_level(&content, &level, class, floors.clone())?;
-            // Any other kind that fits nowhere merely cannot be spawned.
-            let is_needed = class == SizeClass::STANDARD
-                || level
-                    .plan
-                    .horde
-                    .kinds
-                    .iter()
-                    .any(|kind| SizeClass::of(&content[*kind]) == class);
-            if is_needed && mesh.is_empty() {
-                return Err(BakeError::no_room(&level, class));
-            }
-            Ok((class, mesh))
-        };
-        let classes = SizeClass::used_by(&content).into_iter();
-        let mut others = classes.map(mesh_of).collect::<Result<Vec<_>, _>>()?;
+        Arena::survey(content, level, &Bakery::default())?.playable()
+    }
+
+    /// It may have no walkable ground, and then it serves only for what needs none.
+    pub fn survey(
+        content: Arc<Content>,
+        level: Arc<Level>,
+        bakery: &Bakery,
+    ) -> Result<Arena, BakeError> {
+        let classes = SizeClass::used_by(&content);
+        let meshes = NavMesh::for_classes(&content, &level, &classes, bakery)?;
+        let mut others: Vec<_> = classes.into_iter().zip(meshes).collect();
         let (_, mesh) = others.remove(0);
-        Ok(Arena { content, level, mesh, others })
+        let spawns: Vec<_> =
+            level.plan.spawns.iter().filter_map(|it| mesh.ground_at(*it)).collect();
+        let found = || mesh.locate_on_mainland(Vec3::ZERO).or_else(|| mesh.heart());
+        let home = spawns.first().copied().or_else(found).map_or(Vec3::ZERO, |it| mesh.feet_at(it));
+        Ok(Arena { content, level, mesh, others, spawns, home })
+    }
+
+    pub fn playable(self) -> Result<Arena, BakeError> {
+        self.check_room().map(|()| self)
+    }
+
+    /// Players and the horde must have room. Any other kind that fits nowhere merely cannot be spawned.
+    pub fn check_room(&self) -> Result<(), BakeError> {
+        let mut needed = self.level.needed_classes(&self.content).into_iter();
+        let cramped = needed.find(|class| self.mesh_of(*class).is_empty());
+        cramped.map_or(Ok(()), |class| Err(BakeError::no_room(&self.level, class)))
+    }
+
+    /// As far from a place as a straight walk goes towards an offset.
+    pub(crate) fn beside(mesh: &NavMesh, place: Place, offset: Vec2) -> Place {
+        mesh.cast_through(place, offset, OpenDoors::default()).place
     }
 
     /// The mesh that a kind walks on. A place on one mesh means nothing on another.
     #[inline]
     pub fn mesh_for(&self, kind: &Character) -> &NavMesh {
-        let other = self.others.iter().find(|(class, _)| *class == SizeClass::of(kind));
+        self.mesh_of(SizeClass::of(kind))
+    }
+
+    #[inline]
+    fn mesh_of(&self, class: SizeClass) -> &NavMesh {
+        let other = self.others.iter().find(|other| other.0 == class);
         other.map_or(&self.mesh, |(_, mesh)| mesh)
     }
 

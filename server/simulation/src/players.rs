@@ -1,7 +1,7 @@
 //! Characters that people control: where they appear, and how they come back.
 
 use bevy_ecs::prelude::*;
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use ravelin_shared::angle::Yaw;
 use ravelin_shared::command::Command;
 use ravelin_shared::content::Character;
@@ -20,7 +20,7 @@ use crate::schedule::Step;
 use crate::siege::Revival;
 use crate::spawn::{self, Footing, SpawnError};
 use crate::usable::User;
-use crate::{Dice, Now, Simulation, Stage};
+use crate::{Arena, Dice, Now, Simulation, Stage};
 
 pub fn plugin(_: &mut World, schedule: &mut Schedule) {
     schedule.add_systems(respawn.in_set(Step::Respawn));
@@ -65,14 +65,17 @@ pub struct Player(pub Vec<Command>);
 #[derive(Component, Default)]
 struct Past(Score);
 
-/// At the level's spawn if that is on walkable ground, and clear of others where there is room.
+/// At one of the level's spawns, and clear of others where there is room.
 fn entrance(stage: &Stage, crowd: &Crowd, random: &mut fastrand::Rng) -> Vec3 {
     const ROOM: f32 = 2.1;
     let (plan, mesh) = (&stage.level.plan, &stage.mesh);
     spawn::roomiest(ROOM, || {
-        let near_spawn = mesh.locate(spawn::scatter(plan.spawn, plan.spawn_radius, random));
-        let place = near_spawn
-            .filter(|place| !stage.options.spreads_players && mesh.is_on_mainland(*place));
+        let offset = spawn::scatter(Vec3::ZERO, plan.spawn_radius, random);
+        let near_spawn = match random.choice(&stage.spawns) {
+            Some(spawn) => Some(Arena::beside(mesh, *spawn, offset.xz())),
+            None => mesh.locate(stage.home + offset).filter(|place| mesh.is_on_mainland(*place)),
+        };
+        let place = near_spawn.filter(|_| !stage.options.spreads_players);
         let feet = mesh.feet_at(place.unwrap_or_else(|| mesh.random_place(random)));
         let distances = crowd
             .everyone_around(feet, ROOM)

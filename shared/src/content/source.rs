@@ -87,6 +87,23 @@ impl<'a> Source<'a> {
         self.fault_at(line, message);
     }
 
+    /// The file and the first line that holds a word, for a fault that shows only later.
+    pub fn place_of(&self, word: &str) -> (String, usize) {
+        let page = self.library.page(self.path);
+        let line = page.document.as_ref().map_or(1, |document| {
+            let first = document.places_of(word).next();
+            first.map_or(document.extends_line.max(1), |(at, _)| document.line_of(at))
+        });
+        (self.path.to_owned(), line)
+    }
+
+    /// A fault that has its place already, which may be in a file that this one names.
+    pub fn report(&mut self, fault: Fault) {
+        if !self.is_full() {
+            self.faults.0.push(fault);
+        }
+    }
+
     fn fault_at(&mut self, line: usize, message: String) {
         self.faults.0.push(Fault { file: self.path.to_owned(), line, message });
     }

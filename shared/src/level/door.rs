@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::parry::shape::{Cuboid, Triangle};
 use serde::{Deserialize, Serialize};
 
+use super::Geometry;
 use crate::angle::Yaw;
 use crate::content::DoorKind;
 use crate::ids::FixtureId;
@@ -48,6 +49,16 @@ impl Door {
         };
         let triangles = faces.into_iter().map(|face| face.map(corner).into()).collect();
         Door { fixture, kind, feet, yaw, normal: yaw.forward(), triangles }
+    }
+
+    /// Puts it on the nearest floor, unless it is about there already.
+    pub(super) fn stand_on(&mut self, ground: &Geometry) {
+        const TOLERANCE: f32 = 0.5;
+        let gaps = ground.floors_at(self.feet.xz()).map(|(height, _)| height - self.feet.y);
+        let gap = gaps.min_by(|a, b| a.abs().total_cmp(&b.abs())).filter(|it| it.abs() > TOLERANCE);
+        if let Some(gap) = gap {
+            *self = Door::new(self.fixture, self.kind.clone(), self.feet + Vec3::Y * gap, self.yaw);
+        }
     }
 
     pub fn centre(&self) -> Vec3 {

@@ -4,6 +4,8 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::parry::shape::TriMesh;
 
+use super::Lattice;
+
 /// In metres.
 const CELL_SIDE: f32 = 2.0;
 const STEPS_PER_METRE: f32 = 4.0;
@@ -23,9 +25,10 @@ impl Skyline {
         let size = (bounds.extents().xz() / CELL_SIDE).to_array().map(|cells| cells as usize + 1);
         let mut skyline =
             Skyline { low: bounds.mins.xz(), size, tops: vec![i16::MIN; size[0] * size[1]] };
-        for area in mesh.triangles().map(|triangle| triangle.local_aabb()) {
-            let top = ((area.maxs.y + SKIN) * STEPS_PER_METRE).ceil() as i16;
-            for cell in skyline.cells_in(area.mins.xz(), area.maxs.xz()) {
+        let lattice = Lattice::new(bounds.mins.xz(), bounds.maxs.xz(), CELL_SIDE);
+        for triangle in mesh.triangles() {
+            let top = ((triangle.local_aabb().maxs.y + SKIN) * STEPS_PER_METRE).ceil() as i16;
+            for cell in lattice.under(triangle.vertices().map(Vec3::xz), SKIN) {
                 skyline.tops[cell] = skyline.tops[cell].max(top);
             }
         }

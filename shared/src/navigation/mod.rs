@@ -4,18 +4,19 @@ mod bake;
 mod corners;
 mod doorways;
 mod face;
+mod mainland;
 mod path;
 mod search;
 mod size;
 mod walk;
 mod zones;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-pub use bake::{BakeError, Baked};
+pub use bake::{BakeError, Baked, Bakery};
 use face::Face;
 pub use face::FaceId;
 pub use path::Path;
@@ -44,61 +45,73 @@ pub struct NavMesh {
     vertices: Vec<[u32; 3]>,
     zones: Zones,
     cells: Cells<FaceId>,
-    /// The faces of the largest island, each with the area of those up to and including it.
+    /// The faces of the mainland, each with the area of those up to and including it.
     mainland: Vec<(FaceId, f32)>,
     pub floors: Arc<Floors>,
 }
 
 impl NavMesh {
-    /// Takes the baked mesh from the content if that is current, and bakes one if not. It is empty
-    /// if the level has no room for the class.
-    pub fn for_level(
+    /// One for each class, in order. A mesh is empty if the level has no room for its class.
+    pub fn for_classes(
         content: &Content,
         level: &Level,
-        class: SizeClass,
-        floors: Arc<Floors>,
-    ) -> Result<NavMesh, BakeError> {
-        let baked = match Baked::shipped(content, level, class) {
-            Some(baked) => baked,
-            None => Baked::bake(&content.rules, level, class)?,
-        };
-        let faces = doorways::cut(baked.triangles().collect(), level, class.radius(), &floors);
-        Ok(NavMesh::new(faces, &level.geometry, floors))
+        classes: &[SizeClass],
+        bakery: &Bakery,
+    ) -> Result<Vec<NavMesh>, BakeError> {
+        let floors = Arc::new(Floors::new(&level.geometry));
+        let baked = bakery.meshes(content, level, &floors, classes)?;
+        let meshes = classes.iter().zip(baked).map(|(class, baked)| {
+            let faces = doorways::cut(baked.triangles().collect(), level, class.radius(), &floors);
+            NavMesh::new(faces, &level.geometry, floors.clone(), &level.plan.spawns)
+        });
+        Ok(meshes.collect())
     }
 
     /// A mesh of exactly these triangles, which are its floors too. They are joined where they
     /// share a whole edge. `None` if none of them covers any ground.
     pub fn from_triangles(triangles: &[[Vec3; 3]]) -> Option<NavMesh> {
-        let indices = (0..triangles.len() as u32).map(|nth| [0, 1, 2].map(|it| nth * 3 + it));
-        let geometry = Geometry::new(triangles.as_flattened().to_vec(), indices.collect())?;
+        let geometry = Geometry::of(triangles.to_vec())?;
         let faces = triangles.iter().copied().map(Face::new).collect();
-        Some(NavMesh::new(faces, &geometry, Floors::new(&geometry).into()))
+        Some(NavMesh::new(faces, &geometry, Floors::new(&geometry).into(), &[]))
             .filter(|mesh| !mesh.is_empty())
     }
 
-    fn new(mut faces: Vec<Face>, geometry: &Geometry, floors: Arc<Floors>) -> NavMesh {
+    fn new(
+        mut faces: Vec<Face>,
+        geometry: &Geometry,
+        floors: Arc<Floors>,
+        spawns: &[Vec3],
+    ) -> NavMesh {
         faces.retain(|face| face.area() > 0.0);
         join_faces(&mut faces);
         let (vertices, zones) = (corners::number(&mut faces), Zones::number(&mut faces));
-        let numbered = || faces.iter().enumerate().map(|(index, face)| (FaceId::new(index), face));
-        let mainland = numbered()
-            .filter(|(_, face)| zones.is_mainland(face.zone))
-            .scan(0.0, |area, (id, face)| {
-                *area += face.area();
-                Some((id, *area))
-            })
-            .collect();
+        let (cells, mainland) = Default::default();
+        let mut mesh = NavMesh { faces, vertices, zones, cells, mainland, floors };
+        let island_of = |mesh: &NavMesh, face: &Face| mesh.zones.island_of(face.zone);
+        if !spawns.is_empty() {
+            mesh.cells = mesh.filed(geometry, |_| true);
+        }
+        let homes = spawns.iter().filter_map(|spawn| mesh.ground_at(*spawn));
+        let homes: BTreeSet<u32> = homes.map(|it| island_of(&mesh, mesh.face(it.face))).collect();
+        if let Some(island) = mesh.find_mainland(geometry, &homes) {
+            (mesh.zones.mainland, mesh.mainland) = (island.id, island.faces);
+        }
         // The bake finds ground inside rocks and buildings too, where nobody is to be put.
-        let is_open = |face: &Face| {
-            zones.is_mainland(face.zone)
-                || !geometry.buries(face.feet_at(face.centre(), &floors) + Vec3::Y * 0.1)
-        };
-        let areas = numbered().filter(|(_, face)| is_open(face)).map(
-            |(id, Face { corners: [a, b, c], .. })| (id, a.min(*b).min(*c), a.max(*b).max(*c)),
-        );
+        mesh.cells = mesh.filed(geometry, |face| {
+            mesh.zones.is_mainland(face.zone)
+                || homes.contains(&island_of(&mesh, face))
+                || !geometry.buries(face.feet_at(face.centre(), &mesh.floors) + Vec3::Y * 0.1)
+        });
+        mesh
+    }
+
+    fn filed(&self, geometry: &Geometry, is_open: impl Fn(&Face) -> bool) -> Cells<FaceId> {
+        let open = self.faces.iter().enumerate().filter(|(_, face)| is_open(face));
+        let areas = open.map(|(index, Face { corners: [a, b, c], .. })| {
+            (FaceId::new(index), a.min(*b).min(*c), a.max(*b).max(*c))
+        });
         let (low, high) = geometry.bounds();
-        let cells = Cells::of_areas(Lattice::new(low.xz(), high.xz(), REACH), areas);
-        NavMesh { faces, vertices, zones, cells, mainland, floors }
+        Cells::of_areas(Lattice::new(low.xz(), high.xz(), REACH), areas)
     }
 
     fn face(&self, id: FaceId) -> &Face {
@@ -129,6 +142,24 @@ impl NavMesh {
         best.map(|(place, _)| place)
     }
 
+    /// Where something that a level puts at a point stands: on the floor under it, or else over it.
+    /// `None` unless the mesh comes near to that.
+    pub fn ground_at(&self, point: Vec3) -> Option<Place> {
+        /// In metres: how far a point may be sunk in its floor, and how far from the mesh.
+        const SUNK: f32 = 0.5;
+        const NEAR: f32 = 2.0;
+        let at = |height: f32| {
+            let feet = point.with_y(height);
+            self.locate(feet).filter(|it| self.feet_at(*it).distance(feet) <= NEAR)
+        };
+        let (_, first) = self.floors.under(point, SUNK)?;
+        at(first).or_else(|| {
+            // The first may be inside a hill.
+            let above = self.floors.at(point.xz()).map(|it| it.1).filter(|it| *it > first);
+            at(above.reduce(f32::min)?)
+        })
+    }
+
     /// Whether some feet are on the mesh itself, give or take `tolerance` in height.
     pub fn bears(&self, feet: Vec3, tolerance: f32) -> bool {
         self.cells.at(feet.xz()).iter().map(|id| self.face(*id)).any(|face| {
@@ -142,7 +173,7 @@ impl NavMesh {
         self.face(place.face).feet_at(place.point, &self.floors)
     }
 
-    /// Every part of the largest island is equally likely.
+    /// Every part of the mainland is equally likely.
     pub fn random_place(&self, random: &mut fastrand::Rng) -> Place {
         let last = self.mainland.len() - 1;
         let area = random.f32() * self.mainland[last].1;
@@ -152,7 +183,7 @@ impl NavMesh {
         Place { face, point: a.lerp(b.lerp(c, random.f32()), random.f32().sqrt()) }
     }
 
-    /// Of the largest island, in m².
+    /// Of the mainland, in m².
     pub fn area(&self) -> f32 {
         self.mainland.last().map_or(0.0, |(_, area)| *area)
     }

@@ -9,28 +9,28 @@ use crate::level::{DoorId, OpenDoors};
 pub(super) struct Zones {
     /// By zone: the lowest zone of its island.
     islands: Vec<u32>,
-    /// The largest island.
-    mainland: u32,
+    /// The island that the game is played on.
+    pub mainland: u32,
     /// Each way through a door, with the zones before and after it.
     passages: Vec<(u32, DoorId, u32)>,
 }
 
 impl Zones {
     pub fn number(faces: &mut [Face]) -> Zones {
-        let (mut areas, mut is_numbered) = (Vec::new(), vec![false; faces.len()]);
+        let (mut count, mut is_numbered) = (0, vec![false; faces.len()]);
         for first in 0..faces.len() {
             if is_numbered[first] {
                 continue;
             }
-            let (mut area, mut open) = (0.0, vec![FaceId::new(first)]);
+            let mut open = vec![FaceId::new(first)];
             while let Some(id) = open.pop() {
                 if !std::mem::replace(&mut is_numbered[id.index()], true) {
                     let face = &mut faces[id.index()];
-                    (face.zone, area) = (areas.len() as u32, area + face.area());
+                    face.zone = count;
                     open.extend((0..3).filter_map(|edge| face.beyond(edge, OpenDoors::default())));
                 }
             }
-            areas.push(area);
+            count += 1;
         }
 
         let mut passages = Vec::new();
@@ -42,15 +42,13 @@ impl Zones {
                 }
             }
         }
-        let mut zones = Zones { islands: Vec::new(), mainland: 0, passages };
-        let mut totals = vec![0.0_f32; areas.len()];
-        for (zone, area) in (0..).zip(areas) {
-            let island = zones.reached_from(zone, |_| true).into_iter().fold(zone, u32::min);
-            zones.islands.push(island);
-            totals[island as usize] += area;
-        }
-        let largest = (0..).zip(totals).max_by(|a, b| a.1.total_cmp(&b.1));
-        Zones { mainland: largest.map_or(0, |(island, _)| island), ..zones }
+        let zones = Zones { islands: Vec::new(), mainland: 0, passages };
+        let island = |zone| zones.reached_from(zone, |_| true).into_iter().fold(zone, u32::min);
+        Zones { islands: (0..count).map(island).collect(), ..zones }
+    }
+
+    pub fn island_of(&self, zone: u32) -> u32 {
+        self.islands[zone as usize]
     }
 
     pub fn are_joined(&self, a: u32, b: u32) -> bool {

@@ -169,5 +169,5 @@ fn a_hosts_own_level_reaches_its_players() {
         .unwrap();
 
     assert_eq!(seat.level.name, "mine.glb");
-    assert!(seat.level.model.as_deref() == Some(&model));
+    assert!(seat.level.plan.scenery.as_ref().is_some_and(|it| it.model == model));
 }

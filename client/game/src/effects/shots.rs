@@ -142,7 +142,7 @@ fn splash(
         solids.level.plan.pools.iter().filter(|it| (to.y..from.y).contains(&it.centre.y));
     crossed.find_map(|pool| {
         let point = from.lerp(to, (from.y - pool.centre.y) / (from.y - to.y));
-        (point.distance(pool.centre) < pool.radius).then_some((
+        pool.covers(glam::Vec2::new(point.x, point.z)).then_some((
             point,
             glam::Vec3::Y,
             Surface::Liquid(pool.liquid),
@@ -222,7 +222,7 @@ mod tests {
     fn a_shot_into_a_pool_splashes_at_its_surface_and_one_beside_it_raises_dust() {
         let content = Content::embedded().unwrap();
         let level = Level::from_content(&content, "valley").unwrap();
-        let (solids, pool) = (level.solids(default()), level.plan.pools[0]);
+        let (solids, pool) = (level.solids(default()), &level.plan.pools[0]);
         let down_at = |point: Vec3| splash(solids, point + Vec3::Y * 2.0, point - Vec3::Y * 2.0);
         let above = level.plan.spawn + Vec3::Y * 3.0;
         let floor = above - Vec3::Y * solids.cast_ray(above, Vec3::NEG_Y, 50.0).unwrap();

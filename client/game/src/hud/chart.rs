@@ -1,7 +1,5 @@
 //! The level from above, painted from its own model, with its pools and lanes. North is -Z.
 
-use std::f32::consts::TAU;
-
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
@@ -58,7 +56,7 @@ fn hang(mut chart: ResMut<Chart>, mut images: ResMut<Assets<Image>>) {
 fn paint(level: &Level, ground: Rect) -> Image {
     let (mut canvas, scale) = (Canvas::new(UVec2::splat(PIXELS)), PIXELS as f32 / ground.width());
     let place = |point: Vec3| ((point.xz() - ground.min) * scale).extend(point.y);
-    let land = level.model.as_deref().map_or_else(|| field(ground), facets);
+    let land = level.drawing().map_or_else(|| field(ground), |it| facets(it));
     for facet in land {
         let normal = facet.normal() * facet.normal().y.signum();
         let light = 0.25 + 0.6 * normal.dot(Vec3::new(-0.5, 0.7, -0.5)).max(0.0);
@@ -73,15 +71,9 @@ fn paint(level: &Level, ground: Rect) -> Image {
             Liquid::Water => palette::chart::WATER,
             Liquid::Lava => palette::chart::LAVA,
         };
-        let centre = pool.centre.to_bevy();
-        let rim = |nth: u8| {
-            centre + Quat::from_rotation_y(f32::from(nth) / 32.0 * TAU) * Vec3::X * pool.radius
-        };
-        for nth in 0..32 {
-            canvas.paint(Facet {
-                corners: [centre, rim(nth), rim(nth + 1)].map(place),
-                colour: colour.into(),
-            });
+        for corners in pool.triangles(32) {
+            let corners = corners.map(|it| place(it.to_bevy()));
+            canvas.paint(Facet { corners, colour: colour.into() });
         }
     }
     canvas.cast_shadows(1.2 / scale);

@@ -2,7 +2,6 @@
 
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
-use ravelin_shared::content::Ground;
 
 use super::land::{Land, Terrain};
 use crate::link::Stage;
@@ -23,16 +22,12 @@ fn lay_ground(
     (stage, models): (Res<Stage>, Models),
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<Land>>),
 ) {
-    match (&stage.level.model, &stage.level.plan.ground) {
-        (None, Ground::Flat(side)) => {
+    match stage.level.plan.flat_side {
+        Some(side) => {
             let turf = materials.add(Land::default());
-            commands.spawn((
-                Mesh3d(meshes.add(field(*side))),
-                MeshMaterial3d(turf),
-                NotShadowCaster,
-            ))
+            commands.spawn((Mesh3d(meshes.add(field(side))), MeshMaterial3d(turf), NotShadowCaster))
         }
-        _ => commands.spawn((Terrain, models.scene(models::LEVEL))),
+        None => commands.spawn((Terrain, models.scene(models::LEVEL))),
     };
 }
 

@@ -15,7 +15,7 @@ use crate::settings::Settings;
 /// The sun and the moon take the same path. A match starts with the sun behind and to the left of
 /// a player who has just appeared, so that faces are lit.
 const RISING: Vec3 = Vec3::NEG_X;
-const HIGHEST: Vec3 = Vec3::new(0.0, 0.85, 0.527);
+pub(super) const HIGHEST: Vec3 = Vec3::new(0.0, 0.85, 0.527);
 /// Twilight is over once either has climbed this share of its height.
 const TWILIGHT: f32 = 0.5;
 /// Under this share it fades, so that shadows do not jump as one gives way to the other.
@@ -67,7 +67,7 @@ pub struct Lighting {
 }
 
 impl Lighting {
-    fn at(time: f32) -> Lighting {
+    pub(super) fn at(time: f32) -> Lighting {
         let is_night = time >= DUSK;
         let (progress, full) = match is_night {
             true => ((time - DUSK) / (1.0 - DUSK), palette::NIGHT),
@@ -128,7 +128,8 @@ fn cast_shadows(
 }
 
 fn tell_time((stage, seen): (Res<Stage>, Res<Seen>), mut lighting: ResMut<Lighting>) {
-    *lighting = Lighting::at(time_of_day(seen.moment.tick, &stage.content.rules));
+    let time = time_of_day(seen.moment.tick, &stage.content.rules);
+    *lighting = stage.level.plan.sun.map_or(Lighting::at(time), |sun| super::sun::light(sun, time));
 }
 
 fn enter_dark(

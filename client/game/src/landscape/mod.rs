@@ -10,6 +10,7 @@ mod land;
 mod lighting;
 mod pools;
 mod sky;
+mod sun;
 
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::PrimitiveTopology;

@@ -32,6 +32,8 @@ const MAX_RINGS: u32 = 48;
 const SOUNDING: (f32, f32) = (0.5, 6.0);
 /// From a square metre of lava.
 const LUMENS: f32 = 16_000.0;
+/// The radius past which a pool gives no more light, in metres.
+const BRIGHTEST: f32 = 12.0;
 const SPARKS: u32 = 60;
 
 pub(super) fn plugin(app: &mut App) {
@@ -90,30 +92,31 @@ fn fill(
         let (centre, is_lava) = (pool.centre.to_bevy(), pool.liquid == Liquid::Lava);
         let [first, second] = if is_lava { palette::LAVA } else { palette::WATER }.map(Into::into);
         let material = materials.add(Surface { first, second, is_lava: is_lava.into() });
-        let mesh = motes.meshes.add(disc(pool, &stage.level.geometry));
+        let mesh = motes.meshes.add(surface(pool, &stage.level.geometry));
         let look = (Mesh3d(mesh), MeshMaterial3d(material), NotShadowCaster);
         commands.spawn((Rehearsal, look.clone()));
         commands.spawn((look, Transform::from_translation(centre)));
         if is_lava {
             let color = palette::LAVA[0].mix(&palette::LAVA[1], 0.6);
-            let place = centre + Vec3::Y * 0.4 * pool.radius;
+            let radius = pool.radius.min(BRIGHTEST);
+            let place = centre + Vec3::Y * 0.4 * radius;
             commands.spawn((
-                Lamp { place, intensity: LUMENS * TAU * pool.radius * pool.radius },
-                PointLight { color, range: 4.0 * pool.radius, ..default() },
+                Lamp { place, intensity: LUMENS * TAU * radius * radius },
+                PointLight { color, range: 4.0 * radius, ..default() },
                 Transform::from_translation(place),
             ));
-            let sparks = (0..SPARKS).map(|spark| {
+            let sparks = (0..SPARKS).filter_map(|spark| {
                 let out = (spark as f32 / SPARKS as f32).sqrt() * 0.85 * pool.radius;
                 let place = Quat::from_rotation_y(2.4 * spark as f32) * Vec3::X * out;
-                Mote::spark(centre + place, color, 4.0)
+                let is_over = pool.depth_of((centre + place.with_y(-0.01)).to_rules()).is_some();
+                is_over.then(|| Mote::spark(centre + place, color, 4.0))
             });
             motes.release(&Vec::from_iter(sparks));
         }
     }
 }
 
-/// Round the origin. A corner's red is how deep the pool is there.
-fn disc(pool: &Pool, ground: &Geometry) -> Mesh {
+fn disc(pool: &Pool) -> Vec<Vec3> {
     let rings = ((pool.radius / FACET).ceil() as u32).min(MAX_RINGS);
     let point = |ring: u32, step: u32| {
         let way = Vec2::from_angle(step as f32 / (6 * ring.max(1)) as f32 * TAU);
@@ -126,10 +129,38 @@ fn disc(pool: &Pool, ground: &Geometry) -> Mesh {
         corners.extend((0..=ring).flat_map(|step| [inner(step), outer(step), outer(step + 1)]));
         corners.extend((0..ring).flat_map(|step| [inner(step), outer(step + 1), inner(step + 1)]));
     }
+    corners
+}
+
+/// Each triangle of its outline is divided alike, so that their corners meet.
+fn sheet(pool: &Pool) -> Vec<Vec3> {
+    let most = (6 * MAX_RINGS * MAX_RINGS / pool.outline.len() as u32).isqrt();
+    let rows = ((2.0 * pool.radius / FACET) as u32).clamp(1, 2 * most);
+    let mut corners = Vec::new();
+    for triangle in pool.triangles(0) {
+        let [a, b, c] = triangle.map(|it| (it - pool.centre).to_bevy());
+        let point = |(row, step): (u32, u32)| {
+            a + ((b - a) * row as f32 + (c - b) * step as f32) / rows as f32
+        };
+        for (row, step) in (0..rows).flat_map(|row| (0..=row).map(move |step| (row, step))) {
+            corners.extend([(row, step), (row + 1, step), (row + 1, step + 1)].map(point));
+            if step < row {
+                corners.extend([(row, step), (row + 1, step + 1), (row, step + 1)].map(point));
+            }
+        }
+    }
+    corners
+}
+
+/// Round the origin. A corner's red is how deep the pool is there.
+fn surface(pool: &Pool, ground: &Geometry) -> Mesh {
+    let corners = if pool.outline.is_empty() { disc(pool) } else { sheet(pool) };
     let depths = corners.iter().map(|corner| {
         let above = pool.centre + corner.with_y(SOUNDING.0).to_rules();
         let drop = ground.cast_ray(above, glam::Vec3::NEG_Y, SOUNDING.1);
-        Vec4::splat(drop.unwrap_or(SOUNDING.1) - SOUNDING.0)
+        // With no bed in reach, it is either very deep or under the bank.
+        let drop = drop.unwrap_or_else(|| if ground.buries(above) { 0.0 } else { SOUNDING.1 });
+        Vec4::splat(drop - SOUNDING.0)
     });
     let depths = depths.collect();
     super::coloured(corners, depths).with_computed_flat_normals()

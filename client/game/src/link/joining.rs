@@ -11,6 +11,7 @@ use ravelin_client::join::Download;
 use ravelin_shared::protocol::join::check_name;
 
 use super::keeper::Intent;
+use super::solo::Baking;
 use super::{Connection, Reception, Remote, Seen, Solo, Stage, begin};
 use crate::failure::stop_on_error;
 use crate::loading::Progress;
@@ -42,7 +43,13 @@ pub enum Joining {
 
 /// Dropping it stops the download, if there is one.
 #[derive(Default, Deref)]
-pub struct Transfer(Arc<Download>);
+pub struct Transfer(#[deref] Arc<Download>, Baking);
+
+impl Transfer {
+    pub fn baked(&self) -> Option<f32> {
+        *self.1.lock().ok()?
+    }
+}
 
 impl Drop for Transfer {
     fn drop(&mut self) {
@@ -52,11 +59,11 @@ impl Drop for Transfer {
 
 impl Venue {
     /// Blocks until the server has answered, or the level has been read.
-    fn book(self, name: &str, download: Arc<Download>) -> Result<Booking> {
+    fn book(self, name: &str, download: Arc<Download>, baking: Baking) -> Result<Booking> {
         match self {
             Venue::Server(remote) => remote.book(name.into(), download),
             Venue::Solo(solo) => {
-                solo.book(check_name(name).map_err(|why| anyhow!("{why}."))?.into())
+                solo.book(check_name(name).map_err(|why| anyhow!("{why}."))?.into(), baking)
             }
         }
     }
@@ -79,8 +86,8 @@ impl Booking {
 impl Joining {
     pub fn start(venue: Venue, name: String) -> Joining {
         let transfer = Transfer::default();
-        let download = transfer.0.clone();
-        Joining::Asking(thread::spawn(move || venue.book(&name, download)), transfer)
+        let (download, baking) = (transfer.0.clone(), transfer.1.clone());
+        Joining::Asking(thread::spawn(move || venue.book(&name, download, baking)), transfer)
     }
 
     /// Waits for the answer, since a refusal needs no window. A download does, to show how it goes.
@@ -91,7 +98,11 @@ impl Joining {
                 Joining::Asking(thread, _) if thread.is_finished() => {
                     return outcome(thread).map(Joining::Booked);
                 }
-                Joining::Asking(_, ref transfer) if transfer.bytes().is_none() => joining,
+                Joining::Asking(_, ref transfer)
+                    if transfer.bytes().is_none() && transfer.baked().is_none() =>
+                {
+                    joining
+                }
                 downloading => return Ok(downloading),
             };
             thread::sleep(Duration::from_millis(5));

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use glam::Vec3;
 use ravelin_client::Seat;
 use ravelin_net::wire::Hub;
 use ravelin_server::Ink;
+use ravelin_server::baking::bakery;
 use ravelin_server::game::{Applicant, Game, Setup, next_tick_due};
-use ravelin_server::level::{open_arena, open_content};
+use ravelin_server::level::{open_content, survey_arena};
 use ravelin_shared::protocol::identity::PlayerId;
 
 use super::clock::Clock;
@@ -24,6 +25,8 @@ use super::{Connection, Stage};
 pub struct Solo {
     /// Laid over the default content.
     pub content: Option<PathBuf>,
+    /// Where its navigation mesh is kept.
+    pub data: Option<PathBuf>,
     /// An id in the content, or a glTF file.
     pub level: String,
     /// An endless horde of so many, in place of the level's match.
@@ -38,11 +41,22 @@ pub struct Host {
     sketch: Arc<Mutex<Vec<Stroke>>>,
 }
 
+/// The share of a navigation mesh that has been baked, once that has taken long enough to show.
+pub type Baking = Arc<Mutex<Option<f32>>>;
+
 pub type Stroke = (Vec3, Vec3, Ink);
 
 impl Solo {
-    pub fn book(self, name: String) -> Result<Booking> {
-        let arena = open_arena(open_content(self.content.as_deref())?, &self.level)?;
+    pub fn book(self, name: String, baking: Baking) -> Result<Booking> {
+        let (mut bakery, began) = (bakery(self.data.as_deref()), Instant::now());
+        let in_terminal = bakery.progress.take();
+        bakery.progress = Some(Arc::new(move |level, share| {
+            in_terminal.iter().for_each(|show| show(level, share));
+            *baking.lock().expect("it only holds a number") =
+                Some(share).filter(|_| began.elapsed().as_secs() > 1);
+        }));
+        let arena = survey_arena(open_content(self.content.as_deref())?, &self.level, &bakery)?;
+        let arena = Arc::new(arena.playable()?);
         let stage = Stage { content: arena.content.clone(), level: arena.level.clone() };
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
         let setup = Setup { monsters: self.monsters, seed, threads: 1 };
@@ -111,8 +125,14 @@ mod tests {
 
     #[test]
     fn a_pause_stops_the_world_and_play_goes_on_after_it() {
-        let solo = Solo { content: None, level: "flat".into(), monsters: Some(5), seed: Some(1) };
-        let mut connection = solo.book("Ann".into()).unwrap().connect().unwrap();
+        let solo = Solo {
+            content: None,
+            data: None,
+            level: "flat".into(),
+            monsters: Some(5),
+            seed: Some(1),
+        };
+        let mut connection = solo.book("Ann".into(), Baking::default()).unwrap().connect().unwrap();
         let mut snapshots_after = |is_running, wait| {
             connection.keeper.clock().set_running(is_running);
             thread::sleep(wait);
@@ -132,8 +152,14 @@ mod tests {
 
     #[test]
     fn a_paused_match_can_be_left() {
-        let solo = Solo { content: None, level: "flat".into(), monsters: Some(0), seed: Some(1) };
-        let mut connection = solo.book("Ann".into()).unwrap().connect().unwrap();
+        let solo = Solo {
+            content: None,
+            data: None,
+            level: "flat".into(),
+            monsters: Some(0),
+            seed: Some(1),
+        };
+        let mut connection = solo.book("Ann".into(), Baking::default()).unwrap().connect().unwrap();
         connection.keeper.clock().set_running(false);
         connection.keeper.frame(Intent::default(), |_| ()).unwrap();
         let (done, heard) = mpsc::channel();

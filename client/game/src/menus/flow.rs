@@ -109,6 +109,9 @@ fn follow_loading(
     }
     let [level, models, shaders] = MILESTONES;
     let (share, step) = match (&*joining, progress) {
+        (Joining::Asking(_, it), _) if let Some(share) = it.baked() => {
+            (level * share, "Baking navigation")
+        }
         (Joining::Connecting(_), _) => (shaders, "Entering the match"),
         (_, Some(it)) if *phase.get() == Phase::Models => {
             (level.lerp(models, it.models), "Loading models")

@@ -229,9 +229,9 @@ impl Menu {
     }
 
     fn act(&mut self, act: Act, settings: &mut Settings, keycaps: &Keycaps) {
-        let content = self.content.clone();
+        let (content, data) = (self.content.clone(), Some(self.folder.clone()));
         let solo = |monsters| {
-            Venue::Solo(Solo { content, level: DEFAULT_LEVEL.into(), monsters, seed: None })
+            Venue::Solo(Solo { content, data, level: DEFAULT_LEVEL.into(), monsters, seed: None })
         };
         match act {
             Act::Open(screen) => self.push(screen),

@@ -64,6 +64,5 @@ fn murmur(
 
 /// The point of its surface that is nearest the listener.
 fn nearest_of(pool: &Pool, head: Vec3) -> Vec3 {
-    let centre = pool.centre.to_bevy();
-    centre + (head - centre).with_y(0.0).clamp_length_max(pool.radius)
+    pool.nearest(glam::Vec2::new(head.x, head.z)).to_bevy()
 }

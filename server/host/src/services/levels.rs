@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use ravelin_shared::content::{Content, Hash};
+use ravelin_shared::navigation::Bakery;
 use ravelin_shared::protocol::join::{Answer, Welcome, frame};
 use ravelin_shared::protocol::manifest::Manifest;
 use ravelin_shared::time::TICK;
@@ -13,7 +14,7 @@ use tokio::sync::watch;
 use tokio::time::sleep;
 
 use super::Office;
-use crate::level::open_arena;
+use crate::level::survey_arena;
 use crate::ticker::Host;
 
 const PERIOD: Duration = Duration::from_millis(500);
@@ -30,15 +31,17 @@ pub struct Loaded {
     pub hash: Hash,
     /// The answer that lists the files of that.
     pub listing: Arc<[u8]>,
+    /// For the levels that follow.
+    pub bakery: Bakery,
 }
 
 impl Loaded {
-    pub fn open(content: Arc<Content>, name: &str) -> Result<Loaded> {
-        let arena = open_arena(content.clone(), name)?;
+    pub fn open(content: Arc<Content>, name: &str, bakery: Bakery) -> Result<Loaded> {
+        let arena = Arc::new(survey_arena(content.clone(), name, &bakery)?.playable()?);
         let (manifest, level) = (Manifest::of(&arena.content.files), arena.level.name.clone());
         let hash = manifest.hash();
         let listing = frame(&Answer::Ok(Welcome::Content { manifest, level })).into();
-        Ok(Loaded { name: name.into(), content, arena, hash, listing })
+        Ok(Loaded { name: name.into(), content, arena, hash, listing, bakery })
     }
 }
 
@@ -52,8 +55,8 @@ impl Levels {
     }
 
     pub async fn load(&self, name: String) -> Result<Arc<Loaded>> {
-        let content = self.current().content.clone();
-        Ok(tokio::task::spawn_blocking(move || Loaded::open(content, &name)).await??.into())
+        let (content, bakery) = (self.current().content.clone(), self.current().bakery.clone());
+        Ok(tokio::task::spawn_blocking(move || Loaded::open(content, &name, bakery)).await??.into())
     }
 }
 

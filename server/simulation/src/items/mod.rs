@@ -155,7 +155,11 @@ pub fn furnish(world: &mut World) {
     let ring = plan.armory.iter().enumerate().filter_map(|(index, item)| {
         let way =
             Yaw::from_radians(index as f32 / plan.armory.len() as f32 * std::f32::consts::TAU);
-        Some((*item, mesh.locate(plan.spawn + lift(way.forward() * plan.spawn_radius, 0.0))?))
+        let offset = way.forward() * plan.spawn_radius;
+        let in_ring = mesh.locate(arena.home + lift(offset, 0.0));
+        let in_ring = in_ring.filter(|it| arena.spawns.is_empty() && mesh.is_on_mainland(*it));
+        let short_of_it = || Some(crate::Arena::beside(mesh, mesh.locate(arena.home)?, offset));
+        Some((*item, in_ring.or_else(short_of_it)?))
     });
     let strewn =
         plan.strewn.iter().flat_map(|(item, density)| (0..arena.count_at(*density)).map(|_| *item));

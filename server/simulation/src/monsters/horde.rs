@@ -1,6 +1,7 @@
 //! Keeps the number of wild monsters up.
 
 use bevy_ecs::prelude::*;
+use glam::{Vec3, Vec3Swizzles};
 use ravelin_shared::angle::Yaw;
 use ravelin_shared::content::Side;
 use ravelin_shared::navigation::{NavMesh, Place};
@@ -9,12 +10,15 @@ use crate::actors::Dead;
 use crate::crowd::Crowd;
 use crate::siege::is_unseen;
 use crate::spawn::{self, Footing};
-use crate::{Dice, Stage};
+use crate::{Arena, Dice, Stage};
 
 /// A new monster appears this far from the humans, in metres, if one of a few places allows.
 const BERTH: f32 = 25.0;
 /// The same when all are to be spread evenly. More would sort the two sides into separate lands.
 const EVEN_BERTH: f32 = 4.0;
+
+/// A monster appears this near to a spawn that the level marks, in metres.
+const DEN: f32 = 3.0;
 
 /// One of the horde. It roams when it has no enemy.
 #[derive(Component)]
@@ -51,14 +55,18 @@ fn lair(stage: &Stage, crowd: &Crowd, mesh: &NavMesh, random: &mut fastrand::Rng
     let (plan, is_even) = (&stage.level.plan, stage.options.spreads_players);
     let berth = if is_even { EVEN_BERTH } else { BERTH };
     spawn::roomiest(berth, || {
-        let place = mesh.random_place(random);
+        let den = random.choice(&plan.monster_spawns).filter(|_| !is_even);
+        let place = match den.and_then(|den| mesh.ground_at(*den)) {
+            Some(den) => Arena::beside(mesh, den, spawn::scatter(Vec3::ZERO, DEN, random).xz()),
+            None => mesh.random_place(random),
+        };
         let feet = mesh.feet_at(place);
         let from_spawn =
-            if is_even { berth } else { feet.distance(plan.spawn) - plan.spawn_radius };
+            if is_even { berth } else { feet.distance(stage.home) - plan.spawn_radius };
         let humans = crowd.around(Side::Humans, feet, berth);
         let room = humans.map(|human| human.hull.feet.distance(feet)).fold(from_spawn, f32::min);
         // Nor behind a closed door.
-        let start = mesh.locate(plan.spawn).filter(|_| stage.is_besieged);
+        let start = mesh.locate(stage.home).filter(|_| stage.is_besieged);
         (
             place,
             if start.is_some_and(|it| !mesh.reaches(it, place, stage.open_doors)) {
