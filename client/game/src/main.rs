@@ -15,6 +15,7 @@ mod menus;
 mod models;
 mod palette;
 mod player;
+mod preview;
 mod quality;
 mod screenshot;
 mod settings;
@@ -61,7 +62,7 @@ struct Cli {
     #[arg(long, env = "RAVELIN_PASSWORD", value_name = "TEXT", hide_env_values = true)]
     password: Option<String>,
     /// Where the settings, your identity, the keys of known servers and downloads live
-    #[arg(long, value_name = "DIR", default_value_os_t = default_data_folder())]
+    #[arg(long, value_name = "DIR", default_value_os_t = default_data_folder(), global = true)]
     data: PathBuf,
     /// A folder that is laid over the default content, for solo play and previews
     #[arg(long, value_name = "DIR", global = true)]
@@ -70,10 +71,10 @@ struct Cli {
     #[arg(long)]
     trust_new_key: bool,
     /// How much the graphics may cost [default: as in the settings]
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, global = true)]
     quality: Option<Quality>,
     /// Save a PNG picture once the world is drawn, and exit
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", global = true)]
     screenshot: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Solo play")]
     hosting: Hosting,
@@ -87,6 +88,8 @@ struct Cli {
 enum Command {
     /// Render pictures of each character, landmark and screen
     Gallery(gallery::Gallery),
+    /// Show a character with its clips and sockets, or a level, and follow the files as they are saved
+    Preview(preview::Preview),
 }
 
 #[derive(Args)]
@@ -115,12 +118,13 @@ fn main() -> ExitCode {
 
 fn play(cli: Cli) -> Result<AppExit> {
     let destination = cli.screenshot.map(Destination::check).transpose()?;
-    let darkroom = match cli.command {
+    let (darkroom, preview) = match cli.command {
         Some(Command::Gallery(gallery)) => match gallery.prepare()? {
             None => return Ok(AppExit::Success),
-            darkroom => darkroom,
+            darkroom => (darkroom, None),
         },
-        None => None,
+        Some(Command::Preview(preview)) => (None, Some(preview.prepare(cli.content.clone())?)),
+        None => (None, None),
     };
     // The pools are process-wide, and a server or a session would size them for itself alone.
     TaskPoolOptions::default().create_default_pools();
@@ -157,7 +161,7 @@ fn play(cli: Cli) -> Result<AppExit> {
 
     let mut menu = Menu::new(cli.data, &settings);
     menu.content = cli.content;
-    if darkroom.is_some() {
+    if darkroom.is_some() || preview.is_some() {
         menu.reset([]);
     } else if let Some(venue) = venue {
         app.insert_resource(Joining::start_before_window(venue.clone(), settings.name.clone())?);
@@ -185,6 +189,9 @@ fn play(cli: Cli) -> Result<AppExit> {
     ));
     if let Some(darkroom) = darkroom {
         app.add_plugins(darkroom);
+    }
+    if let Some(preview) = preview {
+        app.add_plugins(preview);
     }
     benchmark::install(&mut app, cli.measuring);
     if let Some(destination) = destination {

@@ -1,6 +1,6 @@
 //! Gives Bevy the content's models from memory, and loads them all before play.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{anyhow, bail};
@@ -60,15 +60,14 @@ pub fn serve(app: &mut App) {
     app.register_asset_source(AssetSourceId::Default, source);
 }
 
-fn files(Stage { content, level }: &Stage) -> BTreeMap<&str, &[u8]> {
+fn files(Stage { content, level }: &Stage) -> BTreeMap<&str, Vec<u8>> {
     let bodies = content.characters.iter().map(|kind| &kind.body.model);
     let worn = content.characters.iter().flat_map(|kind| &kind.attachments).map(|it| &it.model);
     let bullets = content.bullets.iter().map(|bullet| &bullet.model);
     let items = content.items.iter().map(|item| &item.model);
     let fixtures = content.fixtures.iter().flat_map(|fixture| fixture.models());
-    let with_bytes = |path| (path, content.files.get(path).expect("paths are checked at load"));
-    let ground = level.drawing().map(|bytes| (LEVEL, &bytes[..]));
-    bodies
+    let ground = level.drawing().map(|bytes| (LEVEL, bytes.to_vec()));
+    let paths: BTreeSet<&str> = bodies
         .chain(worn)
         .chain(bullets)
         .chain(items)
@@ -76,9 +75,9 @@ fn files(Stage { content, level }: &Stage) -> BTreeMap<&str, &[u8]> {
         .chain(content.items.iter().flat_map(|item| &item.hold.refill))
         .map(String::as_str)
         .chain(fixtures)
-        .map(with_bytes)
-        .chain(ground)
-        .collect()
+        .collect();
+    let packed = |path| content.files.model(path).expect("models are checked at load").into();
+    paths.into_iter().map(|path| (path, packed(path))).chain(ground).collect()
 }
 
 fn scene_of(file: &Gltf) -> Option<&Handle<WorldAsset>> {
@@ -92,9 +91,10 @@ fn load(
 ) {
     shelf.root.remove_dir(Path::new(&shelf.matches.to_string()));
     shelf.matches += 1;
-    let handles = files(&stage).into_iter().map(|(path, bytes)| {
-        let place = format!("{}/{path}", shelf.matches);
-        shelf.root.insert_asset(Path::new(&place), bytes.to_vec());
+    let handles = files(&stage).into_iter().enumerate().map(|(nth, (path, bytes))| {
+        // Bevy reads meanings into a `#` or an extension in a path.
+        let place = format!("{}/{nth}.glb", shelf.matches);
+        shelf.root.insert_asset(Path::new(&place), bytes);
         (path.to_owned(), server.load(place))
     });
     commands.insert_resource(Handles(handles.collect()));

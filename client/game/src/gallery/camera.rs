@@ -10,7 +10,7 @@ use crate::convert::ToRules;
 use crate::link::{self, MatchApp, Seen, Stage, Step};
 use crate::player::Eye;
 
-pub(super) fn plugin(app: &mut App) {
+pub fn plugin(app: &mut App) {
     let is_standing = resource_exists::<Tripod>;
     app.clear_after_match::<Tripod>()
         .clear_after_match::<Studio>()

@@ -2,7 +2,7 @@
 //!
 //! Each [`Picture`] sets the world up, and is taken once the world has settled.
 
-mod camera;
+pub mod camera;
 mod cast;
 mod darkroom;
 mod landmarks;
