@@ -9,7 +9,7 @@ use lightyear::netcode::client::{self, ClientState};
 use lightyear::prelude::client::{NetcodeClient, NetcodeClientPlugin};
 use lightyear::prelude::{Connect, Disconnect, Linked};
 
-use crate::guard;
+use crate::guard::{self, Seal, Tag};
 use crate::stack::Stack;
 use crate::wire::{Route, Wire};
 
@@ -41,6 +41,7 @@ pub struct Client {
     server: SocketAddr,
     stack: Stack,
     link: Entity,
+    tag: Tag,
     /// When `receive` was first called, and when last.
     times: Option<(Duration, Duration)>,
     traffic: Traffic,
@@ -48,12 +49,13 @@ pub struct Client {
 
 impl Client {
     pub fn new(wire: Box<dyn Wire>, server: SocketAddr, token: &[u8]) -> Result<Client, BadToken> {
+        let tag = Seal::of_token(token.try_into().map_err(|_| BadToken)?).tag();
         let inner = client::Client::new(token).map_err(|_| BadToken)?;
         let mut stack = Stack::new(NetcodeClientPlugin);
         let link = stack.world.spawn((NetcodeClient { inner }, Linked)).id();
         stack.world.trigger(Connect { entity: link });
         stack.world.flush();
-        Ok(Client { wire, server, stack, link, times: None, traffic: Traffic::default() })
+        Ok(Client { wire, server, stack, link, tag, times: None, traffic: Traffic::default() })
     }
 
     pub fn state(&self) -> State {
@@ -101,9 +103,10 @@ impl Client {
     pub fn flush(&mut self) {
         self.stack.encrypt();
         let (route, now) = (Route::to(self.server), self.times.unwrap_or_default().1);
-        self.stack.give_datagrams(self.link, |datagram| {
-            self.traffic.up += route.bytes_on_wire(datagram);
-            self.wire.send(now, route, datagram);
+        self.stack.give_datagrams(self.link, |packet| {
+            let datagram = self.tag.put_on(packet);
+            self.traffic.up += route.bytes_on_wire(&datagram);
+            self.wire.send(now, route, &datagram);
         });
     }
 }

@@ -218,3 +218,83 @@ fn silence_times_out_on_either_side() {
 
     assert_eq!((client.state(), &net.events[..]), (State::TimedOut, &[Event::Gone(peer)][..]));
 }
+
+#[test]
+fn a_client_is_followed_to_another_port_at_any_time() {
+    for moved_on in 0..30 {
+        let mut net = Net::new();
+        let (peer, token) = net.server.invite();
+        net.dial(&token);
+        net.run(TICK * moved_on);
+        net.clients[0].1.plug.move_port();
+        net.run(TICK * 40);
+
+        assert_eq!(std::mem::take(&mut net.events), [Event::Connected(peer)]);
+        net.assert_still_talks(peer);
+    }
+}
+
+#[test]
+fn a_forged_datagram_or_one_from_another_address_moves_nobody() {
+    let (mut net, peer) = Net::with_client();
+    let (client, neighbour) = (net.clients[0].1.clone(), Tap::new(&net.hub));
+    let far = Tap { plug: net.hub.plug_at([127, 0, 0, 2].into()), sent: Arc::default() };
+
+    for mut datagram in client.take() {
+        far.forge(&net.server_tap, &datagram);
+        datagram[5] ^= 1;
+        neighbour.forge(&net.server_tap, &datagram);
+    }
+    net.server.receive(net.now, drop);
+
+    net.server.send(peer, b"early".to_vec());
+    net.server.flush();
+    for mut plug in [neighbour.plug, far.plug] {
+        plug.receive(net.now, &mut |_, _| panic!("a stranger was answered"));
+    }
+    net.run(TICK);
+    assert_eq!(net.heard, [b"early"]);
+}
+
+#[test]
+fn handshakes_that_are_left_half_done_are_forgotten() {
+    let (mut net, peer) = Net::with_client();
+    for _ in 0..10 {
+        for _ in 0..32 {
+            let token = net.server.invite().1;
+            net.dial(&token);
+        }
+        net.run(TICK);
+        net.clients[1..].iter().for_each(|(_, tap)| tap.plug.set_cut(true));
+        net.clients.truncate(1);
+    }
+    let most = net.server.links();
+
+    net.run(TIMEOUT + TICK);
+
+    assert!(net.events.drain(..).all(|event| matches!(event, Event::Gone(it) if it != peer)));
+    assert_eq!((most, net.server.links()), (321, 33));
+    net.assert_still_talks(peer);
+}
+
+#[test]
+fn a_client_that_floods_is_cut_down_and_the_next_is_heard() {
+    let (mut net, flooder) = Net::with_client();
+    let (other, token) = net.server.invite();
+    net.dial(&token);
+    net.run(TICK * 30);
+
+    for _ in 0..60 {
+        (0..500).for_each(|_| net.clients[0].0.send(vec![0]));
+        net.clients[1].0.send(vec![1]);
+        net.run(TICK);
+    }
+
+    let count = |peer| {
+        net.events
+            .iter()
+            .filter(|it| matches!(it, Event::Message(from, _) if *from == peer))
+            .count()
+    };
+    assert_eq!((count(flooder), count(other)), (64 + 59 * 3, 60));
+}

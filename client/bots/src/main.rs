@@ -25,6 +25,9 @@ struct Cli {
     /// How many bots join
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(1..=4096))]
     count: u16,
+    /// How many of them may be joining at one time
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=512))]
+    at_once: u16,
     /// How long they play after the last has joined
     #[arg(long, value_name = "S", default_value_t = 30.0, value_parser = number(0.1..=86_400.0))]
     seconds: f32,
@@ -40,6 +43,18 @@ struct Cli {
     /// Lose this share of the datagrams, each way
     #[arg(long, value_name = "PERCENT", default_value_t = 0.0, value_parser = number(0.0..=100.0))]
     loss: f32,
+    /// Lose them in runs of this mean length
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = number(1.0..=100.0))]
+    burst: f32,
+    /// Deliver this share of the datagrams twice
+    #[arg(long, value_name = "PERCENT", default_value_t = 0.0, value_parser = number(0.0..=100.0))]
+    duplicates: f32,
+    /// Hold this share of them back by up to 200 ms
+    #[arg(long, value_name = "PERCENT", default_value_t = 0.0, value_parser = number(0.0..=100.0))]
+    reordering: f32,
+    /// Hold everything back for this long, about every ten seconds
+    #[arg(long, value_name = "MS", default_value_t = 0.0, value_parser = number(0.0..=8000.0))]
+    stall: f32,
     /// Send them all to the level's spawn
     #[arg(long)]
     gather: bool,
@@ -94,11 +109,16 @@ fn load(cli: Cli) -> Result<()> {
         },
         admin: cli.admin,
         count: cli.count.into(),
+        at_once: cli.at_once.into(),
         length: Duration::from_secs_f32(cli.seconds),
         impairment: Impairment {
             round_trip: milliseconds(cli.latency),
             jitter: milliseconds(cli.jitter),
             loss: cli.loss / 100.0,
+            burst: cli.burst,
+            duplicates: cli.duplicates / 100.0,
+            reordering: cli.reordering / 100.0,
+            stall: milliseconds(cli.stall),
         },
         gathers: cli.gather,
         seed: cli.seed,

@@ -7,8 +7,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result};
-use ravelin_client::join::{Address, Identity, KnownServers};
-use ravelin_client::{Joiner, Lost, Session};
+use ravelin_client::join::{Address, Identity, JoinError, KnownServers};
+use ravelin_client::{Joiner, Lost, Seat, Session};
 use ravelin_net::wire::{Impaired, Impairment, Udp, Wire};
 use ravelin_shared::content::Content;
 use ravelin_shared::protocol::farewell::Farewell;
@@ -34,6 +34,8 @@ pub struct Plan {
     pub passes: Passes,
     pub admin: Option<SocketAddr>,
     pub count: usize,
+    /// How many may be joining at one time. At least 1.
+    pub at_once: usize,
     pub length: Duration,
     pub impairment: Impairment,
     pub gathers: bool,
@@ -104,33 +106,50 @@ pub fn run(plan: Plan, on_playing: impl FnOnce(usize)) -> Result<(Summary, Optio
 
 /// Joins on another thread, so that those who are in keep playing. It stops at the first failure.
 fn start_joiner(plan: Plan) -> Result<(Sender<usize>, Receiver<Result<Bot>>)> {
-    let Plan { server, known, identity, passes, impairment, gathers, seed, .. } = plan;
+    let Plan { server, known, identity, passes, impairment, gathers, seed, at_once, .. } = plan;
     let mut joiner = Joiner::new(Content::embedded()?.into(), known);
     joiner.passes = passes;
     let (mut random, mut level, mut chart) =
         (fastrand::Rng::with_seed(seed), None, Chart::default());
-    let mut join = move |number: usize| {
+    let ask = move |joiner: &mut Joiner, number: usize| {
         joiner.identity = Some(identity.numbered(number));
-        let seat = joiner.join(&server, &format!("bot {number}"))?;
+        (number, joiner.join(&server, &format!("bot {number}")))
+    };
+    let mut start = move |(number, seat): (usize, Result<Seat, JoinError>)| {
+        let seat = seat?;
         if level.replace(seat.level.clone()).is_none_or(|last| !Arc::ptr_eq(&last, &seat.level)) {
             chart = Chart::default();
         }
         let udp =
             Udp::reach(seat.address).context("cannot open another socket, so raise `ulimit -n`")?;
-        let wire: Box<dyn Wire> = match impairment == Impairment::default() {
-            true => Box::new(udp),
-            false => Box::new(Impaired::new(udp, impairment, random.u64(..))),
-        };
+        let wire: Box<dyn Wire> =
+            match (Impairment { burst: 0.0, ..impairment }) == Impairment::NONE {
+                true => Box::new(udp),
+                false => Box::new(Impaired::new(udp, impairment, random.u64(..))),
+            };
         let (session, brain) =
             (Session::new(seat, wire)?, Brain::new(random.u64(..), gathers, chart.clone()));
         Ok(Bot { number, meter: Meter::start(&session), session, brain, placed: None })
     };
     let ((calls, numbers), (sender, arrivals)) = (mpsc::channel(), mpsc::sync_channel(4));
     thread::spawn(move || {
-        for bot in numbers.into_iter().map(&mut join) {
-            let has_failed = bot.is_err();
-            if sender.send(bot).is_err() || has_failed {
-                return;
+        while let Ok(first) = numbers.recv() {
+            // It fetches the key, the content and the level for all who join with it.
+            let first = ask(&mut joiner, first);
+            let seats: Vec<_> = thread::scope(|scope| {
+                let (ask, joiner) = (&ask, &joiner);
+                let others = numbers.try_iter().take(at_once - 1);
+                let calls = others.map(|it| scope.spawn(move || ask(&mut joiner.clone(), it)));
+                Vec::from_iter(calls)
+                    .into_iter()
+                    .map(|it| it.join().expect("no join panics"))
+                    .collect()
+            });
+            for bot in [first].into_iter().chain(seats).map(&mut start) {
+                let has_failed = bot.is_err();
+                if sender.send(bot).is_err() || has_failed {
+                    return;
+                }
             }
         }
     });

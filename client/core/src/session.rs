@@ -182,11 +182,9 @@ impl Session {
         let game = self.game.get_or_insert_with(|| Game::new(&header, gravity));
         game.ledger.settle(header.base(), |_, changes| game.settled.apply(changes));
         let changes = read_changes(changes, &header, &game.settled, gravity)?;
-        if changes
-            .iter()
-            .filter_map(|change| change.track)
-            .any(|track| !self.content.has(track.kind))
-        {
+        let is_known = changes.iter().flat_map(|it| it.track).all(|it| self.content.has(it.kind));
+        // A server tells nothing more while a receipt could not vouch for it.
+        if !is_known || (game.ledger.is_full() && !changes.is_empty()) {
             return Err(Malformed);
         }
         game.newest = header.tick;

@@ -3,6 +3,7 @@
 mod designing;
 mod hosting;
 mod log;
+mod replaying;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read};
@@ -43,6 +44,8 @@ enum Command {
         /// A file of commands, or - for standard input
         script: PathBuf,
     },
+    /// Play back what --record has written, and check that it reaches the same state
+    Replay(replaying::Replay),
     /// Load content, and report every fault with its file and line
     Check {
         /// Laid over the default content [default: as for hosting]
@@ -103,6 +106,7 @@ fn run(layers: Layers) -> Result<()> {
     match command {
         // It reads no server.toml, so that one script and seed give one output anywhere.
         Command::Simulate { script } => simulate(&script, &flags),
+        Command::Replay(replay) => replay.run(flags.threads.into()),
         Command::Check { folder: Some(folder) } => {
             designing::check(Some(&folder), flags.level.as_deref())
         }

@@ -32,7 +32,8 @@ pub struct Metrics {
     lap: Mutex<Instant>,
     refusals: Labelled<Counter>,
     disconnects: Labelled<Counter>,
-    gauges: [Gauge; 3],
+    gauges: [Gauge; 5],
+    memory: Gauge,
     counts: [Counter; 5],
     store: [Gauge; 2],
 }
@@ -41,6 +42,12 @@ fn add<M: Metric + Clone + Default>(registry: &mut Registry, (name, help): (&str
     let metric = M::default();
     registry.register(name, help, metric.clone());
     metric
+}
+
+fn resident_bytes() -> Option<i64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.split_once("VmRSS:")?.1.split_whitespace().next()?;
+    Some(kibibytes.parse::<i64>().ok()? << 10)
 }
 
 impl Metrics {
@@ -59,8 +66,11 @@ impl Metrics {
                 ("players", "Connected players"),
                 ("max_players", "The most that may connect"),
                 ("monsters", "Living enemy AI of every kind"),
+                ("entities", "All that the simulation holds, alive or not"),
+                ("links", "Connections that take memory, those that have lately ended included"),
             ]
             .map(|it| add(to, it)),
+            memory: add(to, ("resident_bytes", "The process's memory on Linux, and elsewhere 0")),
             counts: [
                 ("monster_deaths", "Deaths on the horde's side"),
                 ("player_deaths", "Deaths of players"),
@@ -118,7 +128,7 @@ impl Metrics {
     pub fn render(&self, census: Option<Census>, (is_store_up, unsaved): (bool, usize)) -> String {
         let set = |counter: &Counter, count| counter.inner().store(count, Ordering::Relaxed);
         if let Some(it) = census {
-            let gauges = [it.players, it.max_players as usize, it.monsters];
+            let gauges = [it.players, it.max_players as usize, it.monsters, it.entities, it.links];
             let counts = [
                 it.monster_deaths,
                 it.player_deaths,
@@ -132,6 +142,7 @@ impl Metrics {
                 set(&self.disconnects.get_or_create(&[("reason", reason)]), count);
             }
         }
+        self.memory.set(resident_bytes().unwrap_or_default());
         self.store[0].set(is_store_up.into());
         self.store[1].set(unsaved as i64);
         let mut text = String::new();

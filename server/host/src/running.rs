@@ -16,6 +16,7 @@ use crate::game::Game;
 use crate::key::Key;
 use crate::level::{check_rotation, open_content};
 use crate::metrics::Metrics;
+use crate::replay::Recorder;
 use crate::services::{Listeners, Loaded, Office, Rank};
 use crate::settings::{BadSettings, Settings};
 use crate::store::Store;
@@ -69,6 +70,9 @@ pub fn start(settings: Settings) -> Result<Running> {
     runtime.block_on(store.check_key(fingerprint));
     let mut game = Game::new(level.arena.clone(), &settings.setup, Box::new(Udp::serve(socket)?));
     game.terms = settings.policy.terms.clone();
+    if let Some((file, max_bytes)) = &settings.record {
+        game.record(Recorder::create(file, *max_bytes).map_err(BadSettings)?);
+    }
 
     let (metrics, (orders, typed), (stop, stopped)) =
         (Arc::new(Metrics::new()), mpsc::channel(64), oneshot::channel());

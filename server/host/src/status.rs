@@ -24,6 +24,10 @@ pub struct Census {
     pub players: usize,
     pub max_players: u32,
     pub monsters: usize,
+    /// All that the simulation holds, alive or not.
+    pub entities: usize,
+    /// Connections that still take memory, those that have lately ended included.
+    pub links: usize,
     /// Since the server started, as are the rest.
     pub monster_deaths: u64,
     pub player_deaths: u64,

@@ -9,7 +9,7 @@ use ravelin_shared::protocol::identity::PlayerId;
 use ravelin_simulation::Arena;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::console::{Console, Names, World};
+use crate::console::Order;
 use crate::game::{Game, next_tick_due};
 use crate::metrics::Metrics;
 use crate::status::{Status, TickTimes};
@@ -48,7 +48,6 @@ impl Errands {
 /// All that an errand can reach.
 pub struct Host {
     pub game: Game,
-    names: Names,
     times: TickTimes,
     start: Instant,
     awake_until: Duration,
@@ -63,22 +62,15 @@ impl Host {
     }
 
     /// Returns the events that come of it at once.
-    pub fn run(&mut self, line: World) -> Result<String> {
-        if !line.only_looks() {
+    pub fn run(&mut self, order: Order) -> Result<String> {
+        if !order.line.only_looks() {
             self.awake_until = self.start.elapsed() + WAKEFUL;
         }
-        let players = self.game.players().into_iter().map(|it| (it.actor, it.name)).collect();
-        let mut console =
-            Console::new(&mut self.game.simulation, &mut self.names, players, Vec::new());
-        let outcome = console.run(line);
-        let (out, events) = console.finish();
-        self.game.take_note(&events);
-        outcome.map(|()| String::from_utf8_lossy(&out).into())
+        self.game.obey(order)
     }
 
     pub fn change_level(&mut self, arena: Arc<Arena>) {
         self.game.change_level(arena);
-        self.names = Names::default();
     }
 
     /// Tells the players, and returns what they have done.
@@ -97,8 +89,8 @@ pub fn spawn(
 ) -> std::io::Result<(Errands, thread::JoinHandle<()>)> {
     let (errands, mut inbox) = mpsc::channel::<Errand>(256);
     game.report_steps_to(metrics.clone().laps());
-    let (names, times, awake_until, is_stopped) = Default::default();
-    let mut host = Host { game, names, times, start: Instant::now(), awake_until, is_stopped };
+    let (times, awake_until, is_stopped) = Default::default();
+    let mut host = Host { game, times, start: Instant::now(), awake_until, is_stopped };
     let run = move || {
         let mut due = Duration::ZERO;
         while !host.is_stopped && !inbox.is_closed() {

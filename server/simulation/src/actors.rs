@@ -69,12 +69,19 @@ pub struct Dead {
     pub since: Tick,
 }
 
+/// An index that has been through every generation rests for this many admissions, so no id comes
+/// round again sooner. At most 256 rest at once.
+const REST: u64 = 1 << 22;
+
 /// Finds an actor's entity by its id.
 #[derive(Resource, Default)]
 pub struct Actors {
     by_index: Vec<(ActorId, Option<Entity>)>,
     /// Longest free first, so that an id comes round again as late as can be.
     free: VecDeque<usize>,
+    /// Those that rest, each until this count of admissions.
+    resting: VecDeque<(usize, u64)>,
+    admissions: u64,
     /// The indices that have been released since anyone last asked.
     released: BTreeSet<usize>,
     pub last_serial: u64,
@@ -83,6 +90,9 @@ pub struct Actors {
 impl Actors {
     /// `None` if there are as many actors as there can be.
     pub fn admit(&mut self, entity: Entity) -> Option<ActorId> {
+        self.admissions += 1;
+        let rested = self.resting.pop_front_if(|(_, until)| *until <= self.admissions);
+        self.free.extend(rested.map(|(index, _)| index));
         let id = match self.free.pop_front() {
             Some(index) => ActorId::new(index, self.by_index[index].0.generation() + 1),
             None if self.by_index.len() < ActorId::MAX_ACTORS => {
@@ -98,7 +108,12 @@ impl Actors {
     /// Returns the entity, for the caller to despawn.
     pub fn release(&mut self, id: ActorId) -> Option<Entity> {
         self.entity(id)?;
-        self.free.push_back(id.index());
+        match id.generation() {
+            ActorId::LAST_GENERATION => {
+                self.resting.push_back((id.index(), self.admissions + REST))
+            }
+            _ => self.free.push_back(id.index()),
+        }
         self.released.insert(id.index());
         self.by_index[id.index()].1.take()
     }
@@ -118,5 +133,27 @@ impl Actors {
     /// Every index is below this.
     pub fn span(&self) -> usize {
         self.by_index.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    #[test]
+    fn an_id_comes_round_only_after_millions_of_others_and_few_indices_are_spent_on_that() {
+        let (mut actors, mut last_used, mut reuses) = (Actors::default(), HashMap::new(), 0);
+
+        for nth in 0..REST + (1 << 16) {
+            let id = actors.admit(Entity::PLACEHOLDER).unwrap();
+            actors.release(id);
+            let earlier = (id.index() == 0).then(|| last_used.insert(id, nth)).flatten();
+            assert!(earlier.is_none_or(|earlier| nth - earlier >= REST));
+            reuses += usize::from(earlier.is_some());
+        }
+
+        assert!(reuses > 0 && actors.span() <= 258, "{reuses} {}", actors.span());
     }
 }

@@ -63,7 +63,7 @@ pub struct Player(pub Vec<Command>);
 
 /// A player's score in the matches before this one, without its experience.
 #[derive(Component, Default)]
-struct Past(Score);
+pub struct Past(Score);
 
 /// At one of the level's spawns, and clear of others where there is room.
 fn entrance(stage: &Stage, crowd: &Crowd, random: &mut fastrand::Rng) -> Vec3 {

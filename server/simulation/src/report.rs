@@ -160,6 +160,11 @@ impl Simulation {
         reports
     }
 
+    /// Everything in its world, so that a leak shows.
+    pub fn entity_count(&self) -> usize {
+        self.world.entities().count_spawned() as usize
+    }
+
     /// The living AI on the horde's side.
     pub fn monster_count(&mut self) -> usize {
         let mut living = self.world.query_filtered::<&Figure, (With<Walker>, Without<Dead>)>();

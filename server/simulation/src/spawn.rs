@@ -198,14 +198,11 @@ impl Simulation {
         }
         let entity = self.world.resource_mut::<Actors>().release(id).expect("it has a report");
         let mut entity = self.world.entity_mut(entity);
-        let guns: Vec<_> = entity
-            .take::<(Hero, Body)>()
-            .into_iter()
-            .flat_map(|(mut hero, body)| hero.let_go(&body.0))
-            .collect();
+        let motion = entity.get::<Body>().expect("every character has one").0;
+        let guns = entity.get_mut::<Hero>().map(|mut hero| hero.let_go(&motion));
         entity.despawn();
         self.world.resource_mut::<Crowd>().is_stale = true;
-        self.world.resource_mut::<Drops>().0.extend(guns);
+        self.world.resource_mut::<Drops>().0.extend(guns.into_iter().flatten());
         land_drops(&mut self.world);
     }
 }

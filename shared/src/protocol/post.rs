@@ -16,6 +16,8 @@ pub const MAX_CHAT_CHARS: usize = 200;
 /// It leaves room for a datagram's own numbers.
 pub const MAX_LETTER_BYTES: usize = MAX_MESSAGE_BYTES - 32;
 const MAX_WAITING: usize = 128;
+/// In one datagram, since each is work for whoever opens it.
+const MAX_LETTERS: usize = 16;
 const RESEND: Duration = Duration::from_millis(250);
 
 /// From a client.
@@ -104,7 +106,7 @@ impl Mailbox {
             return None;
         }
         let mut room = MAX_LETTER_BYTES + 3;
-        let fitting = self.waiting.iter().take_while(|letter| {
+        let fitting = self.waiting.iter().take(MAX_LETTERS).take_while(|letter| {
             room.checked_sub(letter.len() + 3).map(|left| room = left).is_some()
         });
         let bundle = Bundle {
@@ -120,7 +122,8 @@ impl Mailbox {
     pub fn open<T: DeserializeOwned>(&mut self, message: &[u8]) -> Result<Vec<T>, Malformed> {
         let (bundle, _) = super::decode::<Bundle, { 32 * MAX_MESSAGE_BYTES }>(message)?;
         let confirmed = bundle.received.saturating_sub(self.delivered);
-        if confirmed > self.waiting.len() as u64 || bundle.first > self.received {
+        let is_in_step = confirmed <= self.waiting.len() as u64 && bundle.first <= self.received;
+        if !is_in_step || bundle.letters.len() > MAX_LETTERS {
             return Err(Malformed);
         }
         self.waiting.drain(..confirmed as usize);

@@ -15,9 +15,9 @@ use ravelin_shared::content::Content;
 use ravelin_shared::protocol::join::Preamble;
 use tempfile::tempdir;
 
-const ANY: &str = "127.0.0.1:0";
+pub const ANY: &str = "127.0.0.1:0";
 
-fn host(data: &Path, bind: &str, level: &str) -> Running {
+pub fn host(data: &Path, bind: &str, level: &str) -> Running {
     let mut settings =
         Settings::private(data, level, Setup { monsters: Some(300), seed: 1, threads: 1 });
     (settings.bind, settings.policy.terms.max_players) = (bind.parse().unwrap(), 3);

@@ -6,7 +6,7 @@ use ravelin_shared::ids::Kind;
 use crate::table::*;
 
 /// Lets the bots play, and holds what they draw against the truth several times a second.
-fn audit(table: &mut Table, seconds: f32) -> Accuracy {
+pub fn audit(table: &mut Table, seconds: f32) -> Accuracy {
     let (mut brains, mut accuracy, mut audit) = (table.brains(), Accuracy::default(), None);
     for tick in ticks(seconds) {
         table.tick(|index, session, now| brains[index].think(session, now));

@@ -10,15 +10,6 @@ use ravelin_shared::protocol::join::Refusal;
 
 use crate::table::*;
 
-/// Plays a session that is not at the table until it ends.
-fn end_of(mut session: Session, table: &mut Table) -> Option<Lost> {
-    ticks(3.0).find_map(|_| {
-        table.tick(|_, _, _| Input::default());
-        session.play(&Input::default());
-        session.receive(table.now).err()
-    })
-}
-
 #[test]
 fn a_player_who_rejoins_replaces_their_connection_and_has_their_character_back() {
     let mut table = Table::new(&FLAT, 0, 1, PERFECT);
@@ -31,7 +22,7 @@ fn a_player_who_rejoins_replaces_their_connection_and_has_their_character_back()
 
     table.join(PERFECT);
 
-    assert_eq!(end_of(old, &mut table), Some(Lost::Dismissed(Farewell::Replaced)));
+    assert_eq!(table.end_of(old), Some(Lost::Dismissed(Farewell::Replaced)));
     table.idle(3.0);
     let after = table.sessions[0].player().unwrap().own;
     assert_eq!(
@@ -64,7 +55,7 @@ fn a_farewell_gets_through_a_bad_link() {
 
     while let Some(session) = table.sessions.pop() {
         table.game.dismiss(PlayerId(table.sessions.len() as u128), &Farewell::Idle);
-        assert_eq!(end_of(session, &mut table), Some(Lost::Dismissed(Farewell::Idle)));
+        assert_eq!(table.end_of(session), Some(Lost::Dismissed(Farewell::Idle)));
     }
     table.idle(3.0);
     assert!(table.game.is_empty());
@@ -93,7 +84,7 @@ fn a_seat_for_the_last_level_is_sent_on_to_the_new_one() {
 
     table.game.change_level(VALLEY.clone());
 
-    assert_eq!(end_of(session, &mut table), Some(Lost::Dismissed(Farewell::NextLevel)));
+    assert_eq!(table.end_of(session), Some(Lost::Dismissed(Farewell::NextLevel)));
 }
 
 #[test]

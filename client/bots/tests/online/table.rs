@@ -7,9 +7,10 @@ use std::time::Duration;
 pub use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use ravelin_bots::brain::Brain;
 use ravelin_bots::pilot::Chart;
-use ravelin_client::Seat;
 pub use ravelin_client::{Input, Session};
-use ravelin_net::wire::{Hub, Impaired, Impairment};
+use ravelin_client::{Lost, Seat};
+use ravelin_net::Client;
+use ravelin_net::wire::{Hub, Impaired, Impairment, Plug};
 use ravelin_server::game::{Applicant, Game, Setup};
 use ravelin_server::level::open_arena;
 use ravelin_shared::content::Content;
@@ -26,17 +27,26 @@ fn arena(level: &str) -> Arc<Arena> {
 pub static VALLEY: LazyLock<Arc<Arena>> = LazyLock::new(|| arena("valley"));
 pub static FLAT: LazyLock<Arc<Arena>> = LazyLock::new(|| arena("flat"));
 
-pub const PERFECT: Impairment =
-    Impairment { round_trip: Duration::ZERO, jitter: Duration::ZERO, loss: 0.0 };
+pub const PERFECT: Impairment = Impairment::NONE;
 pub const POOR: Impairment = Impairment {
     round_trip: Duration::from_millis(150),
     jitter: Duration::from_millis(20),
     loss: 0.02,
+    ..PERFECT
 };
+pub const BAD: Impairment = Impairment {
+    round_trip: Duration::from_millis(300),
+    jitter: Duration::from_millis(50),
+    loss: 0.1,
+    ..PERFECT
+};
+pub const AWFUL: Impairment = Impairment { burst: 3.0, duplicates: 0.1, reordering: 0.1, ..BAD };
 
 pub struct Table {
     pub game: Game,
     pub sessions: Vec<Session>,
+    /// Of every connection so far, in order.
+    pub plugs: Vec<Plug>,
     pub now: Duration,
     hub: Hub,
     address: SocketAddr,
@@ -54,17 +64,21 @@ impl Table {
         Table::hosting(&VALLEY, (None, seed), players, link)
     }
 
+    /// Before its first tick.
+    pub fn empty(arena: &Arc<Arena>, (monsters, seed): (Option<u32>, u64)) -> Table {
+        let (hub, setup) = (Hub::default(), Setup { monsters, seed, threads: 1 });
+        let (plug, (sessions, plugs, now)) = (hub.plug(), Default::default());
+        let (address, game) = (plug.address, Game::new(arena.clone(), &setup, Box::new(plug)));
+        Table { game, sessions, plugs, now, hub, address, seed }
+    }
+
     fn hosting(
         arena: &Arc<Arena>,
-        (monsters, seed): (Option<u32>, u64),
+        setup: (Option<u32>, u64),
         players: u64,
         link: Impairment,
     ) -> Table {
-        let (hub, setup) = (Hub::default(), Setup { monsters, seed, threads: 1 });
-        let plug = hub.plug();
-        let (address, game) = (plug.address, Game::new(arena.clone(), &setup, Box::new(plug)));
-        let mut table =
-            Table { game, sessions: Vec::new(), now: Duration::ZERO, hub, address, seed };
+        let mut table = Table::empty(arena, setup);
         (0..players).for_each(|_| table.join(link));
         table.idle(2.0);
         table
@@ -89,7 +103,23 @@ impl Table {
             content,
             level,
         };
-        Session::new(seat, Box::new(Impaired::new(self.hub.plug(), link, seed))).unwrap()
+        let plug = self.plugs.push_mut(self.hub.plug()).clone();
+        Session::new(seat, Box::new(Impaired::new(plug, link, seed))).unwrap()
+    }
+
+    /// A player with nothing above the link.
+    pub fn bare_link(&mut self, number: usize) -> Client {
+        let token = self.game.admit(self.applicant(number)).unwrap();
+        Client::new(Box::new(self.hub.plug()), self.address, &token).unwrap()
+    }
+
+    /// Plays a session that is not at the table until it ends.
+    pub fn end_of(&mut self, mut session: Session) -> Option<Lost> {
+        ticks(3.0).find_map(|_| {
+            self.tick(|_, _, _| Input::default());
+            session.play(&Input::default());
+            session.receive(self.now).err()
+        })
     }
 
     /// Lets bots play until the match is settled, and tells `note` of each event on the way.

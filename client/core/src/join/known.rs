@@ -11,6 +11,7 @@ use ravelin_shared::protocol::join::Fingerprint;
 
 use super::{Address, Why};
 
+#[derive(Clone)]
 pub struct KnownServers {
     path: Option<PathBuf>,
     lines: String,

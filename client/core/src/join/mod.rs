@@ -100,6 +100,7 @@ impl From<io::Error> for Why {
 }
 
 /// Seats that one joiner gets share their content and level.
+#[derive(Clone)]
 pub struct Joiner {
     /// Without one, each seat is for a new player.
     pub identity: Option<Identity>,

@@ -198,6 +198,30 @@ fn words(mut text: &str) -> Vec<&str> {
     }
 }
 
+/// A line that acts on the simulation, with the text that a recording keeps of it.
+pub struct Order {
+    pub(crate) line: World,
+    pub(crate) text: String,
+}
+
+impl Order {
+    /// `None` for any other line.
+    pub fn read(text: &str) -> Result<Option<Order>, String> {
+        Ok(match Line::read(text)? {
+            Some(Line::World(line)) => Some(Order { line, text: text.into() }),
+            _ => None,
+        })
+    }
+
+    /// How many actors it asks for.
+    pub fn count(&self) -> u32 {
+        match &self.line {
+            World::Spawn(Spawn { many, .. }) | World::Drop { many, .. } => many.count,
+            _ => 0,
+        }
+    }
+}
+
 impl World {
     pub fn only_looks(&self) -> bool {
         matches!(self, World::Inspect { .. } | World::Path { .. })

@@ -11,6 +11,7 @@ use std::io::Write;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::Vec3;
+pub use line::Order;
 pub(crate) use line::{Hosting, Line, Moderation, Sentence, World};
 use line::{Many, Spawn};
 use mind::Mind;
@@ -194,7 +195,7 @@ impl<'a, W: Write> Console<'a, W> {
         self.print(&Record::Path { complete, length, points })
     }
 
-    fn print_events(&mut self) -> Result<()> {
+    pub fn print_events(&mut self) -> Result<()> {
         let content = self.simulation.arena().content.clone();
         for event in self.simulation.take_events() {
             self.of_note

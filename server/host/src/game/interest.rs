@@ -119,10 +119,14 @@ impl Interest {
         cache::warm(self.seated.as_slice());
     }
 
-    /// Everything worth telling, in rising order of slot.
-    pub fn gather(&mut self, vista: &Vista, own: &Own, news: &mut Vec<News>) {
+    /// Everything worth telling, in rising order of slot. With `repeats`, so is all that is in doubt.
+    pub fn gather(&mut self, vista: &Vista, own: &Own, repeats: bool, news: &mut Vec<News>) {
+        if repeats {
+            let in_doubt = self.entries.iter().zip(0..).filter(|(entry, _)| entry.in_doubt > 0);
+            in_doubt.for_each(|(_, place)| self.watches.alert(Slot(place)));
+        }
         self.viewer = Point::of(own.motion.position);
-        self.examine_entries(vista, own, news);
+        self.examine_entries(vista, own, repeats, news);
         self.seat_newcomers(vista, own, news);
         self.near_limit = near_limit(news);
         if let Some(limit) = self.near_limit {
@@ -135,7 +139,7 @@ impl Interest {
 
     /// Finds the entries that need news, and empties those whose actors have gone. This runs for
     /// half the actors in every view, so its loop has no branch that is often taken.
-    fn examine_entries(&mut self, vista: &Vista, own: &Own, news: &mut Vec<News>) {
+    fn examine_entries(&mut self, vista: &Vista, own: &Own, repeats: bool, news: &mut Vec<News>) {
         let alerted = self.watches.alerted(vista.atlas.stirs(), vista.tick, own.placings);
         news.resize(alerted.len(), News::BLANK);
         let mut count = 0;
@@ -156,7 +160,8 @@ impl Interest {
             let is_due = entry.told.is_none() | (entry.told != it.told.revision);
             vista.warm(entry.actor, it.range);
             news[count] = it;
-            count += usize::from((is_due | it.is_of_near_mover()) & (entry.state != State::Empty));
+            let is_news = (is_due | it.is_of_near_mover()) & (entry.state != State::Empty);
+            count += usize::from(is_news | (repeats & (entry.in_doubt > 0)));
         }
         news.truncate(count);
     }
@@ -223,6 +228,7 @@ impl Interest {
             {
                 f32::INFINITY
             }
+            revision if revision == entry.told => waited,
             Some(_) => waited + vista.misfit(news.told.actor, news.range),
         }
     }

@@ -8,6 +8,7 @@ mod browser;
 mod chatter;
 mod interest;
 mod queue;
+mod recording;
 mod roster;
 mod view;
 mod vista;
@@ -30,7 +31,7 @@ use ravelin_shared::protocol::farewell::Farewell;
 use ravelin_shared::protocol::identity::PlayerId;
 use ravelin_shared::protocol::post::Mailbox;
 use ravelin_shared::protocol::snapshot::{Own, SNAPSHOT_INTERVAL};
-use ravelin_shared::time::TICK;
+use ravelin_shared::time::{TICK, Tick};
 use ravelin_simulation::{Arena, Event, Laps, Options, Simulation, in_batches};
 pub use roster::{Applicant, Player};
 use roster::{Member, Roster};
@@ -38,6 +39,8 @@ use view::View;
 use vista::Vista;
 
 use crate::allowance::Allowance;
+use crate::console::Names;
+use crate::replay::Recorder;
 pub use crate::status::Census;
 
 #[derive(Clone, Debug)]
@@ -46,6 +49,10 @@ pub struct Setup {
     pub monsters: Option<u32>,
     pub seed: u64,
     pub threads: usize,
+}
+
+impl Setup {
+    pub const MAX_MONSTERS: u32 = 100_000;
 }
 
 /// What the server says of itself, and how many it seats. They may change during a match.
@@ -106,6 +113,8 @@ pub struct Game {
     now: Duration,
     clients: BTreeMap<PeerId, Client>,
     roster: Roster,
+    names: Names,
+    recorder: Recorder,
     vista: Vista,
     census: Census,
     broadcasts: Allowance,
@@ -121,7 +130,7 @@ pub fn next_tick_due(due: Duration, now: Duration) -> Duration {
     (due + TICK).max(now.saturating_sub(MAX_LAG))
 }
 
-fn start_simulation(arena: Arc<Arena>, setup: &Setup) -> Simulation {
+pub(crate) fn start_simulation(arena: Arc<Arena>, setup: &Setup) -> Simulation {
     let has_match = setup.monsters.is_none() && arena.match_plan().is_some();
     let usual =
         if has_match { 0 } else { arena.count_at(arena.level.plan.monsters_per_hectare).max(1) };
@@ -150,6 +159,8 @@ impl Game {
             simulation: start_simulation(arena, setup),
             setup: setup.clone(),
             net: Server::new(wire),
+            names: Names::default(),
+            recorder: Recorder::default(),
             browsers: Browsers::new(),
             terms,
             now,
@@ -168,28 +179,36 @@ impl Game {
 
     /// The players are told to join again.
     pub fn change_level(&mut self, arena: Arc<Arena>) {
+        self.record_check();
         self.dismiss_all(&Farewell::NextLevel);
         self.setup.seed = self.setup.seed.wrapping_add(1);
         (self.census.level, self.vista) = (arena.level.name.clone(), Vista::new(&arena));
         self.simulation = start_simulation(arena, &self.setup);
         self.simulation.report_steps_to(self.laps.clone());
+        self.names = Names::default();
+        self.record_stage();
     }
 
     /// `now` counts from any fixed start. Returns what happened in the simulation.
     pub fn tick(&mut self, now: Duration) -> Vec<Event> {
+        if self.simulation.now().has_reached(Tick::HORIZON) {
+            tracing::info!("The level has run for 207 days, and starts afresh");
+            self.change_level(self.simulation.arena().clone());
+        }
         self.listen(now);
+        let mut commands = Vec::with_capacity(self.clients.len());
         for Client { queue, member, last_active, last_command, .. } in self.clients.values_mut() {
             queue.release(|command| {
                 if command != last_command.idle() {
                     *last_active = now;
                 }
                 *last_command = command;
-                self.simulation.command(member.actor, command);
+                commands.push((member.actor, command));
             });
         }
-        self.idle_the_absent();
+        commands.extend(self.roster.absent().map(|actor| (actor, Command::default())));
         self.laps.end("receive");
-        self.simulation.tick();
+        self.simulate(commands);
         self.census.tick += 1;
         self.send_snapshots();
         self.laps.end("snapshots");
@@ -224,8 +243,7 @@ impl Game {
         self.see_off();
     }
 
-    /// Whoever takes the simulation's events between ticks must show them here.
-    pub fn take_note(&mut self, events: &[Event]) {
+    fn take_note(&mut self, events: &[Event]) {
         for event in events {
             if let Event::Match(outcome) = event {
                 tracing::info!("The match is {}", format!("{outcome:?}").to_lowercase());
@@ -303,6 +321,8 @@ impl Game {
             dropped_datagrams: self.net.dropped(),
             players: self.clients.len(),
             monsters: self.simulation.monster_count(),
+            entities: self.simulation.entity_count(),
+            links: self.net.links(),
             ..self.census.clone()
         }
     }
@@ -314,6 +334,7 @@ impl Game {
 
     /// Tells the players that the server has stopped.
     pub fn stop(&mut self) {
+        self.close_recording();
         self.dismiss_all(&Farewell::Shutdown);
         self.see_off();
         self.net.stop();

@@ -19,6 +19,8 @@ const MAX_PER_TICK: usize = 4;
 const PATIENCE: Ticks = Ticks::from_seconds(0.25);
 /// A backlog that never ran dry in this long is only delay.
 const WATCH: Ticks = Ticks(30);
+/// So much of it is kept against jitter.
+const SPARE: usize = 2;
 
 pub struct Queue {
     waiting: VecDeque<(CommandNumber, Command)>,
@@ -46,8 +48,24 @@ impl Queue {
         let numbered =
             commands.into_iter().enumerate().map(|(index, command)| (first.plus(index), command));
         self.waiting.extend(numbered.filter(|(number, _)| number.is_after(newest)));
-        let unearned = self.waiting.len().saturating_sub(self.credit as usize + SHORT);
-        self.waiting.drain(..unearned);
+        self.shed(self.waiting.len().saturating_sub(self.credit as usize + SHORT));
+    }
+
+    /// Drops commands that have not been earned. The oldest that press and release nothing go first,
+    /// so that a tap survives.
+    fn shed(&mut self, mut count: usize) {
+        if count == 0 {
+            return;
+        }
+        let (mut before, newest) = (self.last.1.buttons, self.waiting.back().map(|it| it.0));
+        self.waiting.retain(|(number, command)| {
+            let is_same = std::mem::replace(&mut before, command.buttons) == command.buttons;
+            // Without the newest, its repeat would be taken for another.
+            let goes = count > 0 && is_same && command.select.is_none() && Some(*number) != newest;
+            count -= usize::from(goes);
+            !goes
+        });
+        self.waiting.drain(..count);
     }
 
     /// Hands over this tick's commands.
@@ -72,6 +90,10 @@ impl Queue {
         let (watched, shortest) =
             (Ticks(self.watched.0.0 + 1), self.watched.1.min(self.waiting.len()));
         self.watched = if watched < WATCH { (watched, shortest) } else { (Ticks(0), usize::MAX) };
+        // After an outage there is no credit to work such a backlog off, and it would stay as lag.
+        if watched == WATCH {
+            self.shed(shortest.saturating_sub(self.credit as usize + SPARE));
+        }
         match shortest {
             _ if self.waiting.len() > SHORT => MAX_PER_TICK,
             3.. if watched == WATCH => (shortest - 1).min(MAX_PER_TICK),
@@ -139,6 +161,28 @@ mod tests {
         }
         assert!(ran.len() >= 198);
         assert!(ran.iter().copied().eq((1..=ran.len() as u16).map(Some)));
+    }
+
+    #[test]
+    fn an_outage_leaves_no_lag_behind() {
+        let mut queue = Queue::default();
+        run(&mut queue, 300);
+        for tick in 300..390 {
+            send(&mut queue, tick - 47, tick);
+            run(&mut queue, 1);
+        }
+        assert!(queue.last_run().0 >= 389 - SPARE as u32, "{:?}", queue.last_run());
+    }
+
+    #[test]
+    fn numbers_go_on_past_their_wrap() {
+        let (mut queue, mut ran) = (Queue::default(), Vec::new());
+        for (first, count) in [(u32::MAX / 2, 1), (u32::MAX - 3, 3), (u32::MAX - 3, 6)] {
+            queue.accept(CommandNumber(first), vec![Command::default(); count]);
+            ran.extend(run(&mut queue, 4));
+        }
+
+        assert_eq!((ran.len(), queue.last_run()), (7, CommandNumber(1)));
     }
 
     #[test]

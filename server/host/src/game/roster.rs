@@ -105,6 +105,13 @@ pub(super) struct Roster {
     finished: Vec<Visit>,
 }
 
+impl Roster {
+    /// Their characters get idle commands, which keep them on the ground.
+    pub fn absent(&self) -> impl Iterator<Item = ActorId> {
+        self.absent.values().map(|(member, _)| member.actor)
+    }
+}
+
 impl Game {
     pub fn check_room(
         &self,
@@ -169,11 +176,10 @@ impl Game {
                 }
             }
             None => {
-                let Ok(actor) = self.simulation.add_player() else {
+                let Some(actor) = self.add_character(who.experience) else {
                     let why = protocol::farewell::Reason("the level has no room".into());
                     return self.bid_farewell(peer, &Farewell::Kicked(why));
                 };
-                self.simulation.set_experience(actor, who.experience);
                 tracing::info!("{name:?} joined from {}, with id {}", who.address, who.id);
                 Member { who, actor, since: self.now }
             }
@@ -199,6 +205,12 @@ impl Game {
         tracing::info!("{:?} has stopped answering", member.who.name);
         self.count_disconnect("timed_out");
         self.roster.absent.insert(member.who.id, (member, self.now));
+        // They hold no seat, so nothing else limits their number.
+        if self.roster.absent.len() > self.terms.max_players as usize {
+            let longest = self.roster.absent.iter().min_by_key(|(_, (_, since))| *since);
+            let gone = longest.map(|(id, _)| *id).and_then(|id| self.roster.absent.remove(&id));
+            gone.into_iter().for_each(|(member, _)| self.retire(member));
+        }
     }
 
     fn count_disconnect(&mut self, reason: &'static str) {
@@ -207,7 +219,7 @@ impl Game {
 
     fn retire(&mut self, mut member: Member) {
         self.roster.finished.extend(member.visit(&self.simulation, self.now));
-        self.simulation.remove(member.actor);
+        self.remove_character(member.actor);
     }
 
     fn bid_farewell(&mut self, peer: PeerId, why: &Farewell) {
@@ -244,7 +256,7 @@ impl Game {
         members.into_iter().for_each(|member| self.retire(member));
     }
 
-    /// Repeats farewells, and keeps the characters of the absent on the ground until they go.
+    /// Repeats farewells, and removes the characters of those who have been absent too long.
     pub(super) fn see_off(&mut self) {
         for (peer, (message, since)) in &self.roster.leaving {
             if self.now < *since + PARTING {
@@ -256,12 +268,6 @@ impl Game {
         let overdue = self.roster.absent.extract_if(.., |_, (_, since)| self.now >= *since + GRACE);
         for (_, (member, _)) in overdue.collect::<Vec<_>>() {
             self.retire(member);
-        }
-    }
-
-    pub(super) fn idle_the_absent(&mut self) {
-        for (member, _) in self.roster.absent.values() {
-            self.simulation.command(member.actor, Default::default());
         }
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use ravelin_shared::protocol::commands::CommandNumber;
 use ravelin_shared::protocol::ledger::{Ledger, Receipt};
 use ravelin_shared::protocol::snapshot::{Header, Own, SNAPSHOT_INTERVAL, SnapshotWriter};
-use ravelin_shared::time::Tick;
+use ravelin_shared::time::{Tick, Ticks};
 
 use super::interest::{Interest, News, Told};
 use super::vista::Vista;
@@ -14,10 +14,15 @@ use super::vista::Vista;
 const SLOT_BITS: usize = 4;
 /// More news than this seldom fits, so writing it all is not worth a try.
 const MAX_NEWS: usize = 500;
+/// Receipts that leap this far show an outage. Waiting a round trip to learn of each further loss
+/// would drag the recovery out, so for so many snapshots, spare room repeats the news that is in doubt.
+const OUTAGE: Ticks = Ticks(6 * SNAPSHOT_INTERVAL.0);
+const REPEATS: u8 = 30;
 
 #[derive(Default)]
 pub struct View {
     interest: Interest,
+    repeats_left: u8,
     /// From the first snapshot on.
     books: Option<Books>,
 }
@@ -34,6 +39,9 @@ impl View {
         if receipt.newest.since(books.receipt.newest) > 0
             && books.last_sent.has_reached(receipt.newest)
         {
+            if receipt.newest.has_reached(books.receipt.newest + OUTAGE) {
+                self.repeats_left = REPEATS;
+            }
             books.receipt = receipt;
         }
     }
@@ -58,7 +66,8 @@ impl View {
         // After a long silence nothing is sent that a receipt could not vouch for.
         let can_tell = receipt.reaches(tick) && !ledger.is_full();
         if can_tell {
-            self.interest.gather(vista, &own, news)
+            self.interest.gather(vista, &own, self.repeats_left > 0, news);
+            self.repeats_left = self.repeats_left.saturating_sub(1);
         } else {
             news.clear()
         }

@@ -9,16 +9,23 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
+use hyper::server::conn::http1;
+use hyper_util::rt::TokioIo;
+use hyper_util::service::TowerToHyperService;
 use ravelin_shared::protocol;
 use tokio::net::TcpListener;
 use tokio::time::timeout;
 
 use super::Office;
+use super::callers::accept;
 use crate::status::Status;
 use crate::ticker::Host;
 
 /// Errands run between ticks, so one that takes this long means that ticks have stopped.
 const PATIENCE: Duration = Duration::from_secs(2);
+const MAX_CALLERS: usize = 64;
+/// For a request and its answer. Each caller gets one.
+const CALL: Duration = Duration::from_secs(10);
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 type Stalled = (StatusCode, &'static str);
@@ -28,8 +35,15 @@ pub async fn serve(listener: TcpListener, office: Arc<Office>) {
         .route("/healthz", get(health))
         .route("/status", get(status))
         .route("/metrics", get(metrics))
-        .route("/positions", get(positions));
-    axum::serve(listener, routes.with_state(office)).await.expect("it never returns");
+        .route("/positions", get(positions))
+        .with_state(office);
+    accept(listener, MAX_CALLERS, move |socket, _, _| {
+        let service = TowerToHyperService::new(routes.clone());
+        let call =
+            http1::Builder::new().keep_alive(false).serve_connection(TokioIo::new(socket), service);
+        async { timeout(CALL, call).await?.map_err(std::io::Error::other) }
+    })
+    .await
 }
 
 pub(super) async fn ask_briefly<T: Send + 'static>(

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, ErrorKind};
 use std::net::IpAddr;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use ipnet::IpNet;
@@ -18,11 +18,12 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
-use super::{Loaded, Office, accept};
+use super::callers::{Progress, accept};
+use super::{Loaded, Office};
 use crate::allowance::household;
 use crate::ticker::{Host, Stopped};
 
-const MAX_CALLERS: usize = 256;
+const MAX_CALLERS: usize = 512;
 /// So that no one address can fill the door, whatever the limit on its players.
 const MAX_CALLERS_AT_ADDRESS: usize = 64;
 /// For a caller to say what it wants, and to take each piece of the answer.
@@ -54,8 +55,9 @@ impl From<Stopped> for Denial {
 
 pub async fn serve(listener: TcpListener, tls: TlsAcceptor, office: Arc<Office>) {
     // Each caller holds its address's ticket.
-    let mut tickets: HashMap<IpNet, Weak<()>> = HashMap::new();
-    accept(listener, MAX_CALLERS, |socket, from| {
+    let tickets = Mutex::new(HashMap::<IpNet, Weak<()>>::new());
+    accept(listener, MAX_CALLERS, move |socket, from, progress| {
+        let mut tickets = tickets.lock().expect("nothing panics while it is held");
         let from = from.ip().to_canonical();
         tickets.retain(|_, ticket| ticket.strong_count() > 0);
         let ticket = tickets.get(&household(from)).and_then(Weak::upgrade).unwrap_or_default();
@@ -64,7 +66,7 @@ pub async fn serve(listener: TcpListener, tls: TlsAcceptor, office: Arc<Office>)
         let (tls, office) = (tls.clone(), office.clone());
         async move {
             let _held = ticket;
-            if has_room { attend(socket, from, tls, &office).await } else { Ok(()) }
+            if has_room { attend(socket, (from, &progress), tls, &office).await } else { Ok(()) }
         }
     })
     .await
@@ -72,7 +74,7 @@ pub async fn serve(listener: TcpListener, tls: TlsAcceptor, office: Arc<Office>)
 
 async fn attend(
     socket: TcpStream,
-    from: IpAddr,
+    (from, progress): (IpAddr, &Progress),
     tls: TlsAcceptor,
     office: &Office,
 ) -> io::Result<()> {
@@ -82,6 +84,7 @@ async fn attend(
         io::Result::Ok((read::<Request, { Request::MAX_BYTES }>(&mut stream).await?, stream))
     };
     let (request, mut stream) = timeout(PATIENCE, hear).await??;
+    progress.mark_known();
     match request {
         None => send(&mut stream, &Preamble { version: VERSION, length: 0 }.to_bytes()).await?,
         Some(request) => match answer(request, from, office).await {

@@ -2,16 +2,17 @@
 
 mod admin;
 mod agones;
+mod callers;
 mod door;
 mod guard;
 mod levels;
 mod moderation;
 mod orders;
-mod rcon;
+pub mod rcon;
 mod steward;
 
 use std::io;
-use std::net::{SocketAddr, TcpListener};
+use std::net::TcpListener;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -20,10 +21,9 @@ use levels::Levels;
 pub use levels::Loaded;
 pub use orders::Rank;
 use ravelin_shared::protocol::identity::PlayerId;
-use tokio::net::TcpStream;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 use crate::metrics::Metrics;
 use crate::settings::{Policy, Settings};
@@ -121,25 +121,5 @@ impl Office {
             timeout(PATIENCE, agones::shut_down(port)).await.ok();
         }
         has_heard
-    }
-}
-
-/// Attends to at most so many callers at once. The rest wait in the kernel's queue.
-async fn accept<F: Future<Output = io::Result<()>> + Send + 'static>(
-    listener: tokio::net::TcpListener,
-    most: usize,
-    mut attend: impl FnMut(TcpStream, SocketAddr) -> F,
-) {
-    let mut callers = JoinSet::new();
-    loop {
-        while callers.try_join_next().is_some() {}
-        if callers.len() >= most {
-            callers.join_next().await;
-        }
-        match listener.accept().await {
-            Ok((socket, from)) => drop(callers.spawn(attend(socket, from))),
-            // Out of file descriptors, most likely, and spinning would free none.
-            Err(_) => sleep(Duration::from_millis(100)).await,
-        }
     }
 }

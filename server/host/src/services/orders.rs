@@ -10,7 +10,7 @@ use tokio::sync::mpsc::Receiver;
 
 use super::Office;
 use crate::backup::back_up;
-use crate::console::{Hosting, Line, Record, seconds_of};
+use crate::console::{Hosting, Line, Order, Record, seconds_of};
 use crate::level;
 
 /// Of an answer in chat.
@@ -56,7 +56,10 @@ impl Office {
             tracing::info!("{who} orders {:?}", text.trim());
         }
         let records = match line {
-            Line::World(line) => return self.errands.ask(|host| host.run(line)).await?,
+            Line::World(line) => {
+                let order = Order { line, text: text.into() };
+                return self.errands.ask(|host| host.run(order)).await?;
+            }
             Line::Wait { .. } => bail!("`wait` is only for scripts."),
             Line::Help => vec![Record::Help { commands: Line::usages() }],
             Line::Status => {

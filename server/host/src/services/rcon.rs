@@ -5,12 +5,13 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 
+use super::callers::{Progress, accept};
 use super::guard::Lock;
-use super::{Office, Rank, accept};
+use super::{Office, Rank};
 use crate::settings::Password;
 
 const AUTH: i32 = 3;
@@ -34,9 +35,9 @@ struct Packet {
     body: String,
 }
 
-struct Line(BufReader<TcpStream>);
+struct Line<S>(BufReader<S>);
 
-impl Line {
+impl<S: AsyncRead + AsyncWrite + Unpin> Line<S> {
     async fn read(&mut self) -> io::Result<Packet> {
         let length = (self.0.read_u32_le().await? as usize).checked_sub(OVERHEAD);
         let length = length.filter(|length| *length <= MAX_BODY).ok_or(ErrorKind::InvalidData)?;
@@ -57,8 +58,8 @@ impl Line {
 }
 
 pub async fn serve(listener: TcpListener, password: Password, office: Arc<Office>) {
-    accept(listener, MAX_CALLERS, |socket, from| {
-        attend(socket, from.ip().to_canonical(), password, office.clone())
+    accept(listener, MAX_CALLERS, move |socket, from, progress| {
+        attend(socket, from.ip().to_canonical(), progress, password, office.clone())
     })
     .await
 }
@@ -66,25 +67,40 @@ pub async fn serve(listener: TcpListener, password: Password, office: Arc<Office
 async fn attend(
     socket: TcpStream,
     from: IpAddr,
+    progress: Arc<Progress>,
     password: Password,
     office: Arc<Office>,
 ) -> io::Result<()> {
     socket.set_nodelay(true)?;
-    let (mut line, mut is_trusted) = (Line(BufReader::new(socket)), false);
+    let (office, who) = (&*office, &format!("RCON at {from}"));
+    let is_password = |guess: &str| {
+        let is_right = office.try_password(Lock::Rcon, from, guess, Some(password)) == Some(true);
+        is_right.then(|| progress.mark_known()).is_some()
+    };
+    let obey = |line: String| async move { office.obey(&line, Rank::Host, who).await };
+    converse(socket, is_password, obey).await
+}
+
+/// Speaks RCON with one caller, until it hangs up or goes wrong.
+pub async fn converse<F: Future<Output = anyhow::Result<String>>>(
+    stream: impl AsyncRead + AsyncWrite + Unpin,
+    mut is_password: impl FnMut(&str) -> bool,
+    mut obey: impl FnMut(String) -> F,
+) -> io::Result<()> {
+    let (mut line, mut is_trusted) = (Line(BufReader::new(stream)), false);
     loop {
         let Packet { id, kind, body } =
             timeout(if is_trusted { IDLE } else { PATIENCE }, line.read()).await??;
         match kind {
             AUTH => {
-                is_trusted =
-                    office.try_password(Lock::Rcon, from, &body, Some(password)) == Some(true);
+                is_trusted = is_password(&body);
                 // A Source server sends an empty response first. Other games do not, so clients do
                 // without it, and some lose the verdict if it follows one too closely.
                 line.write(if is_trusted { id } else { REFUSED }, AUTH_RESPONSE, &[&[]]).await?;
             }
             _ if !is_trusted => line.write(REFUSED, AUTH_RESPONSE, &[&[]]).await?,
             COMMAND => {
-                let text = match office.obey(&body, Rank::Host, &format!("RCON at {from}")).await {
+                let text = match obey(body).await {
                     Ok(lines) => lines,
                     Err(error) => format!("error: {error:#}\n"),
                 };

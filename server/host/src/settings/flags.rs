@@ -98,7 +98,7 @@ pub struct Flags {
     #[arg(value_parser = BoolishValueParser::new())]
     friendly_fire: Option<bool>,
     /// In place of a match, keep this many monsters alive, and spread them and the players over the level
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100_000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(Setup::MAX_MONSTERS)))]
     monsters: Option<u32>,
     /// The same seed gives the same start [default: random, or 0 for `simulate`]
     #[arg(long, value_name = "N", global = true)]
@@ -107,6 +107,12 @@ pub struct Flags {
     #[arg(long, value_name = "N", global = true, default_value_t = 1)]
     #[arg(value_parser = value_parser!(u16).range(1..=256))]
     pub threads: u16,
+    /// Write all commands to this file, for `replay`. An earlier recording there moves to FILE.1
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// The recording stops at this size, and play goes on
+    #[arg(long, value_name = "MB", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
+    record_limit: u32,
     /// How the log on standard error is written
     #[arg(long, value_enum, ignore_case = true, default_value_t = LogFormat::Text)]
     pub log_format: LogFormat,
@@ -200,6 +206,10 @@ impl Flags {
                 .map_or(DEFAULT_LEVEL, |it| it)
                 .into(),
             setup: Setup { monsters: self.monsters, seed, threads: self.threads.into() },
+            record: self
+                .record
+                .clone()
+                .map(|file| (file, u64::from(self.record_limit) * 1_000_000)),
             rules: self.rules(),
             policy,
             reread: None,

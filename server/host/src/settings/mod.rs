@@ -38,6 +38,8 @@ pub struct Settings {
     /// An id in the content, or a glTF file.
     pub level: String,
     pub setup: Setup,
+    /// A file for the recording, and the most bytes that it may have.
+    pub record: Option<(PathBuf, u64)>,
     pub rules: HouseRules,
     pub policy: Policy,
     /// Reads the policy again, for `reload`.
@@ -47,7 +49,7 @@ pub struct Settings {
 impl Settings {
     /// A server that only this machine can reach, with no limits on its players.
     pub fn private(data: &Path, level: &str, setup: Setup) -> Settings {
-        let (admin, rcon, agones, content, rules, policy, reread) = Default::default();
+        let (admin, rcon, agones, content, record, rules, policy, reread) = Default::default();
         let (bind, storage) = ((Ipv4Addr::LOCALHOST, 0).into(), Storage::in_folder(data));
         Settings {
             bind,
@@ -58,6 +60,7 @@ impl Settings {
             content,
             level: level.into(),
             setup,
+            record,
             rules,
             policy,
             reread,

@@ -5,6 +5,7 @@ mod hosting;
 mod players;
 mod postgres;
 mod protocols;
+mod replay;
 mod rig;
 mod settings;
 mod simulate;
