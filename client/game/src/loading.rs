@@ -12,8 +12,6 @@ use crate::palette;
 
 /// A model takes a few frames to get from being spawned to asking for its shaders.
 const CALM_FRAMES: u32 = 4;
-/// Time for the server to tell of everyone in view, in seconds.
-const LEAST_WAIT: f32 = 0.75;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_state::<Phase>()
@@ -51,8 +49,6 @@ pub struct Progress {
     older_shaders: Option<usize>,
     /// Frames in a row that have had the world in them and no shader left to compile.
     calm_frames: u32,
-    /// Seconds since there was both a world and, if one is due, a server.
-    waited: f32,
 }
 
 #[derive(Component)]
@@ -126,16 +122,12 @@ fn count_shaders(pipelines: Res<PipelineCache>, mut world: ResMut<MainWorld>) {
     }
 }
 
+/// The curtain lifts as soon as the player is in the world, where they can be hurt.
 fn await_shaders(
-    (time, joining): (Res<Time<Real>>, Option<Res<Joining>>),
-    mut progress: ResMut<Progress>,
+    (joining, progress): (Option<Res<Joining>>, Res<Progress>),
     mut phase: ResMut<NextState<Phase>>,
 ) {
-    if joining.is_some() {
-        return;
-    }
-    if progress.is_warm() && progress.waited >= LEAST_WAIT {
+    if joining.is_none() && progress.is_warm() {
         phase.set(Phase::Playing);
     }
-    progress.waited += time.delta_secs();
 }

@@ -4,6 +4,7 @@ mod actors;
 mod benchmark;
 mod convert;
 mod effects;
+mod entry;
 mod failure;
 mod frugal;
 mod gallery;
@@ -117,6 +118,7 @@ fn main() -> ExitCode {
 }
 
 fn play(cli: Cli) -> Result<AppExit> {
+    window::silence_driver();
     let destination = cli.screenshot.map(Destination::check).transpose()?;
     let (darkroom, preview) = match cli.command {
         Some(Command::Gallery(gallery)) => match gallery.prepare()? {

@@ -6,6 +6,8 @@ use bevy::color::{Color, Mix};
 #[derive(Clone, Copy)]
 pub struct Hues {
     pub zenith: Color,
+    /// The band of sky just over the mountains.
+    pub belt: Color,
     /// Also the fog, so that distant ground melts into the sky.
     pub horizon: Color,
     pub cloud: Color,
@@ -19,6 +21,7 @@ impl Hues {
     pub fn mix(self, other: Hues, share: f32) -> Hues {
         Hues {
             zenith: self.zenith.mix(&other.zenith, share),
+            belt: self.belt.mix(&other.belt, share),
             horizon: self.horizon.mix(&other.horizon, share),
             cloud: self.cloud.mix(&other.cloud, share),
             disc: self.disc.mix(&other.disc, share),
@@ -30,39 +33,46 @@ impl Hues {
 
 pub const DAY: Hues = Hues {
     zenith: Color::srgb(0.2, 0.48, 0.88),
+    belt: Color::srgb(0.38, 0.62, 0.91),
     horizon: Color::srgb(0.72, 0.85, 0.94),
     cloud: Color::srgb(1.0, 0.99, 0.96),
     disc: Color::srgb(1.0, 0.96, 0.82),
     sunlight: Color::srgb(1.0, 0.93, 0.78),
     skylight: Color::srgb(0.76, 0.86, 1.0),
 };
+/// Pale and cool, with a clear gold sun.
 pub const DAWN: Hues = Hues {
-    zenith: Color::srgb(0.33, 0.42, 0.7),
-    horizon: Color::srgb(0.96, 0.73, 0.66),
-    cloud: Color::srgb(1.0, 0.84, 0.76),
-    disc: Color::srgb(1.0, 0.88, 0.62),
-    sunlight: Color::srgb(1.0, 0.76, 0.56),
-    skylight: Color::srgb(0.7, 0.7, 0.88),
+    zenith: Color::srgb(0.3, 0.56, 0.84),
+    belt: Color::srgb(0.66, 0.8, 0.9),
+    horizon: Color::srgb(1.0, 0.86, 0.74),
+    cloud: Color::srgb(1.0, 0.86, 0.84),
+    disc: Color::srgb(1.0, 0.95, 0.76),
+    sunlight: Color::srgb(1.12, 0.95, 0.74),
+    skylight: Color::srgb(0.64, 0.79, 1.0),
 };
+/// A burning sky, an orange sun and violet shade.
 pub const DUSK: Hues = Hues {
-    zenith: Color::srgb(0.24, 0.24, 0.52),
-    horizon: Color::srgb(0.93, 0.56, 0.42),
-    cloud: Color::srgb(1.0, 0.66, 0.5),
-    disc: Color::srgb(1.0, 0.76, 0.42),
-    sunlight: Color::srgb(1.0, 0.64, 0.36),
-    skylight: Color::srgb(0.74, 0.68, 0.86),
+    zenith: Color::srgb(0.2, 0.17, 0.5),
+    belt: Color::srgb(0.92, 0.42, 0.42),
+    horizon: Color::srgb(1.0, 0.66, 0.32),
+    cloud: Color::srgb(1.0, 0.68, 0.42),
+    disc: Color::srgb(1.0, 0.84, 0.42),
+    sunlight: Color::srgb(1.3, 0.88, 0.48),
+    skylight: Color::srgb(0.68, 0.68, 0.98),
 };
 pub const NIGHT: Hues = Hues {
     zenith: Color::srgb(0.025, 0.04, 0.13),
+    belt: Color::srgb(0.06, 0.1, 0.22),
     horizon: Color::srgb(0.1, 0.16, 0.3),
     cloud: Color::srgb(0.24, 0.3, 0.46),
     disc: Color::srgb(0.85, 0.92, 1.0),
-    sunlight: Color::srgb(0.33, 0.43, 0.64),
-    skylight: Color::srgb(0.33, 0.42, 0.72),
+    sunlight: Color::srgb(0.36, 0.49, 0.66),
+    skylight: Color::srgb(0.3, 0.44, 0.68),
 };
 /// In a place where it is dark all day.
 pub const GLOOM: Hues = Hues {
     zenith: Color::srgb(0.015, 0.025, 0.08),
+    belt: Color::srgb(0.03, 0.04, 0.09),
     horizon: Color::srgb(0.04, 0.05, 0.1),
     cloud: Color::srgb(0.1, 0.12, 0.2),
     disc: Color::srgb(0.85, 0.9, 1.0),
@@ -71,6 +81,7 @@ pub const GLOOM: Hues = Hues {
 };
 pub const NIGHT_VISION: Hues = Hues {
     zenith: Color::srgb(0.01, 0.12, 0.03),
+    belt: Color::srgb(0.04, 0.19, 0.07),
     horizon: Color::srgb(0.09, 0.3, 0.13),
     cloud: Color::srgb(0.1, 0.42, 0.14),
     disc: Color::srgb(0.7, 1.0, 0.7),
@@ -105,6 +116,7 @@ pub mod effects {
     pub const SMOKE: Color = Color::srgb(0.25, 0.23, 0.25);
     pub const WISP: Color = Color::srgba(0.85, 0.84, 0.82, 0.22);
     pub const SCORCH: Color = Color::srgba(0.08, 0.06, 0.06, 0.9);
+    pub const SHADOW: Color = Color::srgba(0.04, 0.05, 0.12, 0.6);
     pub const SOIL: Color = Color::srgb(0.4, 0.29, 0.19);
     pub const GRIT: Color = Color::srgb(0.68, 0.65, 0.6);
     pub const HIDE: Color = Color::srgb(0.45, 0.3, 0.25);
@@ -113,14 +125,14 @@ pub mod effects {
 
 pub const TEXT: Color = Color::srgb(0.98, 0.95, 0.87);
 pub const FAINT: Color = Color::srgb(0.66, 0.68, 0.72);
-pub const PANEL: Color = Color::srgba(0.05, 0.07, 0.11, 0.9);
+pub const PANEL: Color = Color::srgba(0.05, 0.07, 0.11, 0.96);
 pub const CURTAIN: Color = Color::srgb(0.05, 0.07, 0.11);
 /// On a panel: what can be chosen or filled, and the same with the focus.
 pub const WELL: Color = Color::srgb(0.12, 0.15, 0.21);
 pub const LIT: Color = Color::srgb(0.22, 0.21, 0.19);
+pub const SELECTION: Color = Color::srgb(0.2, 0.38, 0.6);
 pub const HEALTH: Color = Color::srgb(0.87, 0.29, 0.21);
 pub const ARMOR: Color = Color::srgb(0.3, 0.6, 0.8);
-pub const BLOOD: Color = Color::srgb(0.7, 0.05, 0.03);
 pub const GOAL: Color = Color::srgb(1.0, 0.78, 0.2);
 pub const DANGER: Color = Color::srgb(1.0, 0.5, 0.4);
 pub const KEEP: Color = Color::srgb(0.62, 0.7, 0.82);

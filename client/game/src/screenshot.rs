@@ -1,4 +1,4 @@
-//! `--screenshot`: saves the first frame of play in which the player is alive, and exits.
+//! `--screenshot`: saves an early frame of play in which the player is alive, and exits.
 
 use std::fs::{self, File};
 use std::io::Cursor;
@@ -13,9 +13,16 @@ use crate::failure::Failure;
 use crate::link::Seen;
 use crate::loading::Phase;
 
+/// Time for the server to tell of everyone in view, and for them to appear, in seconds.
+const WAIT: f32 = 0.75;
+
 pub(super) fn plugin(app: &mut App) {
+    let has_waited = |time: Res<Time<Real>>, mut since: Local<Option<f32>>| {
+        time.elapsed_secs() >= *since.get_or_insert(time.elapsed_secs()) + WAIT
+    };
     let is_alive = |seen: Option<Res<Seen>>| seen.is_some_and(|it| it.player.own.is_alive());
-    let is_due = in_state(Phase::Playing).and_then(is_alive).and_then(run_once);
+    let is_due =
+        in_state(Phase::Playing).and_then(has_waited).and_then(is_alive).and_then(run_once);
     app.add_systems(PostUpdate, capture.run_if(is_due));
 }
 

@@ -83,6 +83,26 @@ fn is_about_the_window(file: &str) -> bool {
     file.ends_with("src/view/window/mod.rs") || file.contains("platform_impl/linux/")
 }
 
+/// Mesa's layer for choosing a card asks for Wayland even under X11, and with no `XDG_RUNTIME_DIR`
+/// that prints errors which mean nothing. A program cannot safely change its own environment, so
+/// this one starts afresh with the layer off, unless a card has been chosen through it.
+pub fn silence_driver() {
+    #[cfg(target_os = "linux")]
+    {
+        use std::os::unix::process::CommandExt;
+        use std::{env, process};
+
+        const OFF: &str = "NODEVICE_SELECT";
+        let reasons_to_stay = [OFF, "XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"];
+        if reasons_to_stay.iter().all(|name| env::var_os(name).is_none())
+            && let Ok(game) = env::current_exe()
+        {
+            // If that fails, the noise is the only harm.
+            _ = process::Command::new(game).args(env::args_os().skip(1)).env(OFF, "1").exec();
+        }
+    }
+}
+
 pub fn open(app: &mut App) -> anyhow::Result<()> {
     let Shape { size, pacing, .. } = Shape::of(app.world().resource(), UVec2::MAX);
     let (least, most) = (*SIDES.start() as f32, *SIDES.end() as f32);

@@ -121,11 +121,13 @@ fn scorch(motes: &mut Motes, (stage, seen): (&Stage, &Seen), at: Vec3, radius: f
 
 fn collapse(motes: &mut Motes, feet: Vec3, kind: &Character) {
     let bulk = (kind.radius * kind.height).sqrt();
-    motes.add_many(26, || {
-        let (way, tint) = (anywhere().with_y(0.0), Tint::matte(palette::DUST).faded(0.8));
-        let from = feet + way * kind.radius + Vec3::Y * kind.height * fastrand::f32().powi(2) * 0.7;
-        let puff = Mote::puff(from, way * bulk * 3.0, bulk * between(0.3, 0.55), tint, 2.0);
-        Mote { age: -between(0.0, 0.7), ..puff }
+    // The dust rolls out along the ground as the stones land, and leaves the fall in view.
+    motes.add_many(44, || {
+        let way = anywhere().with_y(0.0).normalize_or_zero();
+        let (size, tint) = (bulk * between(0.1, 0.22), Tint::matte(palette::DUST).faded(0.6));
+        let from = feet + way * kind.radius + Vec3::Y * size * between(0.6, 1.4);
+        let puff = Mote::puff(from, way * bulk * between(1.0, 3.0), size, tint, 2.0);
+        Mote { age: -between(0.0, 0.16 * kind.height), ..puff }
     });
     motes.add_many(30, || {
         let from = feet + anywhere() * kind.radius + Vec3::Y * kind.height * between(0.3, 1.0);

@@ -47,6 +47,8 @@ pub enum Shape {
     Shard,
     /// Brightest along its second axis.
     Beam,
+    /// Round and solid, with a soft edge.
+    Blot,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -52,6 +52,9 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
         case 8: {
             cover = 1.6 - 1.6 * abs(point.x);
         }
+        case 9: {
+            cover = 1.0 - smoothstep(0.45, 1.0, radius);
+        }
         default: {
             cover = (0.9 - abs(point.x) - abs(point.y)) / pixel.x;
             shade = select(0.8, 1.1, point.y > 0.0);

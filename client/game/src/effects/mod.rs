@@ -11,6 +11,7 @@ mod glare;
 mod impacts;
 mod missiles;
 mod motes;
+mod shadows;
 mod shots;
 mod watch;
 
@@ -31,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
     let beats = (Beat::Notice, Beat::Judge, Beat::Answer, Beat::Paint);
     app.configure_sets(Update, beats.chain().after(Step::Show).run_if(in_state(Phase::Playing)))
         .add_plugins((canvas::plugin, confirm::plugin, glare::plugin, motes::plugin))
-        .add_plugins((shots::plugin, watch::plugin))
+        .add_plugins((shadows::plugin, shots::plugin, watch::plugin))
         .add_plugins((abilities::plugin, blasts::plugin, impacts::plugin, missiles::plugin));
 }
 

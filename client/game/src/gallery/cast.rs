@@ -13,6 +13,7 @@ use super::camera::{Exhibit, Tripod};
 use crate::actors::crowd::{Pose, Puppet};
 use crate::hud::widgets::label;
 use crate::link::Stage;
+use crate::menus::armed;
 use crate::palette;
 
 const SIZE: UVec2 = uvec2(1920, 1080);
@@ -105,7 +106,9 @@ impl Sheet {
             let mut place = Puppet::stand(kind, feet, PI + self.yaw);
             place.rotate_x(0.08);
             place.scale *= (cell / CELL).min_element() * view / height;
-            world.spawn((Exhibit, Puppet::new(id, stage), pose, place));
+            let mut puppet = Puppet::new(id, stage);
+            puppet.gear = armed(stage, id);
+            world.spawn((Exhibit, puppet, pose, place));
             let node = Node {
                 position_type: PositionType::Absolute,
                 left: percent(100.0 * corner.x / SIZE.x as f32),

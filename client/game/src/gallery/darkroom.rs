@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
-use std::vec;
+use std::time::{Duration, Instant};
+use std::{thread, vec};
 
 use anyhow::{Context, Result, ensure};
 use bevy::camera::CameraUpdateSystems;
@@ -23,6 +23,7 @@ use crate::loading::Phase;
 /// actors grow into view. Drawing is most of the cost, so the cameras are off for these.
 const BLIND_FRAMES: u32 = 4;
 const BLIND_SECONDS: f32 = 0.5;
+const BLIND_PAUSE: Duration = Duration::from_millis(60);
 
 #[derive(Resource)]
 pub struct Darkroom {
@@ -39,8 +40,7 @@ pub struct Darkroom {
 enum Step {
     /// Frames so far, and when the first was.
     Settling(u32, Instant),
-    /// A frame is drawn, which asks for any shader that is missing.
-    Trying,
+    /// One frame is drawn. If it finds a shader missing, it is thrown away.
     Ready,
     Exposed,
 }
@@ -111,17 +111,19 @@ fn expose(
 ) {
     let is_loading = !matches!(phase.get(), Phase::Idle | Phase::Playing);
     darkroom.step = match darkroom.step {
-        Step::Ready | Step::Exposed => Step::Exposed,
         _ if is_loading || compiling.0.load(Relaxed) => Step::start(),
+        Step::Ready | Step::Exposed => Step::Exposed,
         Step::Settling(BLIND_FRAMES.., since) if since.elapsed().as_secs_f32() > BLIND_SECONDS => {
-            Step::Trying
+            Step::Ready
         }
-        Step::Settling(frames, since) => Step::Settling(frames + 1, since),
-        Step::Trying => Step::Ready,
+        Step::Settling(frames, since) => {
+            thread::sleep(BLIND_PAUSE);
+            Step::Settling(frames + 1, since)
+        }
     };
     let Darkroom { step, capped, .. } = &mut *darkroom;
     // Loading draws, to find out which shaders there are.
-    if matches!(step, Step::Trying | Step::Ready) || *phase.get() == Phase::Shaders {
+    if *step == Step::Ready || *phase.get() == Phase::Shaders {
         let mut uncapped = cameras.iter_many_mut(capped.drain(..));
         while let Some((_, mut camera)) = uncapped.fetch_next() {
             camera.is_active = true;
@@ -139,9 +141,12 @@ fn expose(
 
 fn develop(
     captured: On<ScreenshotCaptured>,
-    (mut darkroom, failure): (ResMut<Darkroom>, Res<Failure>),
+    (mut darkroom, failure, compiling): (ResMut<Darkroom>, Res<Failure>, Res<Compiling>),
     mut exit: MessageWriter<AppExit>,
 ) {
+    if matches!(darkroom.step, Step::Settling(..)) || compiling.0.load(Relaxed) {
+        return;
+    }
     let Some((path, size)) = &darkroom.sitting else { return };
     let saved = save(captured.image.clone(), path, *size);
     match saved.with_context(|| format!("cannot write {}", path.display())) {

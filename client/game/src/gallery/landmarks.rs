@@ -9,13 +9,13 @@ use ravelin_shared::angle::Yaw;
 use ravelin_shared::content::{Landmark, Task};
 use ravelin_shared::day::DUSK;
 use ravelin_shared::ids::{ActorId, CharacterId, Kind};
-use ravelin_shared::kit::Gear;
 use ravelin_shared::protocol::ledger::Slot;
 
 use super::Picture;
 use super::camera::Tripod;
 use crate::convert::{ToBevy, ToRules};
 use crate::link::Stage;
+use crate::menus::armed;
 
 const SIZE: UVec2 = uvec2(1280, 720);
 /// As shares of the day.
@@ -49,6 +49,13 @@ pub fn pictures(stage: &Stage) -> Vec<Picture> {
     let view = Landmark { at: at + glam::Vec3::Y * 2.0, from: from + glam::Vec3::Y * 1.7 };
     let times = [TWILIGHTS[0], DAY, TWILIGHTS[1], NIGHT];
     landmarks.chain(times.map(|time| picture("horde", time, view, true))).collect()
+}
+
+/// All that the level and its match place.
+pub fn posted(stage: &Stage) -> Vec<Sighting> {
+    let mut company = Company { stage, actors: Vec::new() };
+    company.man_the_level(stage.level.plan.spawn.to_bevy());
+    company.actors
 }
 
 struct Company<'a> {
@@ -118,11 +125,12 @@ impl Company<'_> {
     }
 
     fn add(&mut self, kind: Kind, feet: Vec3, yaw: Yaw) -> &mut Sighting {
-        let (content, index) = (&self.stage.content, self.actors.len() as u16);
-        let kit = if let Kind::Character(id) = kind { content[id].kit.as_ref() } else { None };
+        let index = self.actors.len() as u16;
+        let gear = if let Kind::Character(id) = kind { armed(self.stage, id) } else { default() };
         self.actors.push_mut(Sighting {
             slot: Slot(index),
-            id: ActorId::new(index.into(), 0),
+            // Not those of the title's parade, whose figures would be taken for these.
+            id: ActorId::new(index.into(), 1),
             kind,
             position: feet.to_rules(),
             velocity: default(),
@@ -131,7 +139,7 @@ impl Company<'_> {
             health: 1.0,
             stance: default(),
             action: None,
-            gear: kit.map(|kit| Gear::of(kit, content)).unwrap_or_default(),
+            gear,
         })
     }
 }

@@ -4,10 +4,13 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use ravelin_shared::content::Role;
+use ravelin_shared::ids::{CharacterId, Kind};
+use ravelin_shared::pose::{Act, Action, Stance};
 use ravelin_shared::protocol::join::Fingerprint;
 use ravelin_shared::protocol::post::{Notice, Row};
 use ravelin_shared::protocol::snapshot::{Offer, Score};
 use ravelin_shared::standing::{Downed, Outcome, Percent, Pressure, Standing};
+use ravelin_shared::time::Tick;
 
 use super::Picture;
 use super::camera::Tripod;
@@ -15,7 +18,7 @@ use crate::convert::ToBevy;
 use crate::hud::{History, Lesson, Panels, Teacher};
 use crate::link::{self, Reception, Remote, Seen, Stage, Venue};
 use crate::menus::{self, Backdrop, Menu, Screen, Tab};
-use crate::player::Look;
+use crate::player::{Look, fallen};
 use crate::settings::Settings;
 
 const SIZES: [UVec2; 2] = [UVec2::new(1280, 720), UVec2::new(2560, 1440)];
@@ -36,7 +39,7 @@ const PLAYERS: [(&str, &str); 7] = [
 ];
 
 /// In an order that begins few matches.
-const SCREENS: [(&str, fn(&mut World, &Stage)); 18] = [
+const SCREENS: [(&str, fn(&mut World, &Stage)); 19] = [
     ("loading", |world, _| {
         link::end(world);
         open(world, [Screen::Loading { share: 0.62, step: "Compiling shaders".into() }]);
@@ -60,6 +63,11 @@ const SCREENS: [(&str, fn(&mut World, &Stage)); 18] = [
         let mut seen = fight(world, stage);
         seen.player.own.offer = seen.player.kit.guns().last().map(|gun| Offer::Gun(gun.item));
         world.resource_mut::<Teacher>().showing = Some(Lesson::Map);
+    }),
+    ("wounded", |world, stage| {
+        let seen = fight(world, stage).into_inner();
+        (seen.player.own.health, seen.before.health) = (9.0, 9.0);
+        world.resource_mut::<Settings>().third_person = true;
     }),
     ("map", |world, stage| {
         fight(world, stage);
@@ -180,8 +188,17 @@ fn fight<'a>(world: &'a mut World, stage: &Stage) -> Mut<'a, Seen> {
 }
 
 fn end(world: &mut World, stage: &Stage, outcome: Outcome) {
-    let standing = &mut fight(world, stage).into_inner().player.own.standing;
+    let seen = fight(world, stage).into_inner();
+    let standing = &mut seen.player.own.standing;
     standing.iter_mut().for_each(|it| (it.outcome, it.seconds) = (Some((outcome, 17)), 873));
+    let Some(post) = fallen(stage, outcome) else { return };
+    (seen.actors, seen.moment) = (super::landmarks::posted(stage), Tick(66).into());
+    for ruin in
+        seen.actors.iter_mut().filter(|it| it.kind == Kind::Character(CharacterId(post.kind.place)))
+    {
+        (ruin.stance, ruin.health) = (Stance::Dead, 0.0);
+        ruin.action = Some(Action { act: Act::Die, started: Tick(0) });
+    }
 }
 
 fn network(world: &mut World, stage: &Stage) {

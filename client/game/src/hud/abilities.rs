@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::widgets::{GUTTER, card, fill_to, keycap, label, strip, tinted, write};
+use super::results::ForFighting;
+use super::widgets::{GUTTER, card, fill_to, keycap, label, plate, strip, tinted, write};
 use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
 use crate::settings::Action;
@@ -86,9 +87,9 @@ fn draw(mut commands: Commands, stage: Res<Stage>) {
     }
     let words = children![
         (tinted("", 17.0, palette::GOAL), Reading::Behaviours),
-        (label("", 14.0), Reading::Experience),
+        (plate(13.0), Reading::Experience),
     ];
-    commands.spawn((Node { bottom: px(GUTTER), ..strip() }, words)).add_child(row);
+    commands.spawn((ForFighting, Node { bottom: px(GUTTER), ..strip() }, words)).add_child(row);
 }
 
 fn write_words(

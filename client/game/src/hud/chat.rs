@@ -117,7 +117,7 @@ fn fade(
     mut lines: Query<(&mut Line, &mut Node, &mut BackgroundColor)>,
     mut texts: Query<(&mut TextColor, &mut TextShadow)>,
 ) {
-    let is_typing = typed.words().is_some();
+    let is_typing = typed.is_open();
     for (newer, entity) in log.iter().rev().enumerate() {
         let Ok((mut line, mut node, mut backing)) = lines.get_mut(entity) else { continue };
         if newer >= MOST {
@@ -138,11 +138,13 @@ fn fade(
 fn write_draft(
     typed: Res<ChatLine>,
     draft: Single<(&mut Visibility, &Children), With<Draft>>,
-    mut texts: Query<&mut Text>,
+    mut texts: Query<(&mut Text, &mut TextColor)>,
 ) {
     let ((mut visibility, children), words) = (draft.into_inner(), typed.words());
     visibility.set_if_neq(shown(words.is_some()));
-    if let Ok(mut text) = texts.get_mut(children[0]) {
-        write(&mut text, format!("Say: {}_", plain(&words.unwrap_or_default())));
+    let ([before, after], is_selected) = words.unwrap_or_default();
+    if let Ok((mut text, mut colour)) = texts.get_mut(children[0]) {
+        colour.set_if_neq(TextColor(if is_selected { palette::COMRADE } else { palette::TEXT }));
+        write(&mut text, plain(&format!("Say: {before}|{after}")));
     }
 }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::vignette::Vignette;
 use super::widgets::{
     fill, fill_to, heading, keycap, label, lay_out, overlay, shown, track, write,
 };
@@ -29,11 +30,12 @@ struct Countdown {
     died: f32,
 }
 
-fn draw(mut commands: Commands) {
+fn draw(mut commands: Commands, mut vignettes: ResMut<Assets<Vignette>>) {
     commands.spawn((
         Notice,
         overlay(),
-        BackgroundColor(palette::CURTAIN.mix(&palette::BLOOD, 0.2).with_alpha(0.88)),
+        BackgroundColor(Color::BLACK.with_alpha(0.6)),
+        MaterialNode(vignettes.add(Vignette::fatal())),
         GlobalZIndex(-1),
         children![
             heading("You died", 72.0, palette::TEXT),
@@ -47,7 +49,11 @@ fn draw(mut commands: Commands) {
                     ..default()
                 },
                 children![
-                    (track(240.0, 10.0), children![(fill(palette::REVIVAL), Revival)]),
+                    (
+                        track(240.0, 10.0),
+                        Outline::new(px(1), px(0), palette::FAINT),
+                        children![(fill(palette::REVIVAL), Revival)]
+                    ),
                     (
                         Node { align_items: AlignItems::Center, column_gap: px(10), ..default() },
                         children![

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use ravelin_shared::angle::Yaw;
 
+use super::vignette::Vignette;
 use super::widgets::{centre, overlay, shown};
 use crate::link::{Begin, MatchApp, Seen, Stage, Step};
 use crate::loading::Rehearsal;
@@ -61,10 +62,11 @@ struct Edges;
 #[derive(Component)]
 struct Pointer(usize);
 
-fn draw(mut commands: Commands) {
-    commands.spawn((Rehearsal, overlay(), red_edges(1.0)));
+fn draw(mut commands: Commands, mut vignettes: ResMut<Assets<Vignette>>) {
+    let edges = MaterialNode(vignettes.add(Vignette::new(0.0)));
+    commands.spawn((Rehearsal, overlay(), edges.clone()));
     commands.spawn((Rehearsal, overlay(), arc(1.0)));
-    commands.spawn((Edges, overlay(), BackgroundGradient::default(), GlobalZIndex(-1)));
+    commands.spawn((Edges, overlay(), edges, GlobalZIndex(-1)));
     for index in 0..POINTERS {
         let ring = Node {
             width: px(2.0 * RADIUS),
@@ -97,20 +99,18 @@ fn feel((seen, time): (Res<Seen>, Res<Time<Real>>), mut wounds: ResMut<Wounds>) 
 
 fn flash(
     (stage, seen, wounds, time): (Res<Stage>, Res<Seen>, Res<Wounds>, Res<Time<Real>>),
-    edges: Single<(&mut BackgroundGradient, &mut Visibility), With<Edges>>,
+    edges: Single<(&MaterialNode<Vignette>, &mut Visibility), With<Edges>>,
+    mut vignettes: ResMut<Assets<Vignette>>,
 ) {
-    let (mut gradient, mut visibility) = edges.into_inner();
+    let (edges, mut visibility) = edges.into_inner();
     let throb = 0.6 + 0.2 * (time.elapsed_secs_wrapped() * 7.0).sin();
     let strength = wounds.flash.max(seen.danger(&stage).sqrt() * throb);
     visibility.set_if_neq(shown(strength > 0.0));
-    gradient.set_if_neq(red_edges(strength));
-}
-
-fn red_edges(strength: f32) -> BackgroundGradient {
-    let stops = [(0.0, 72), (0.1 * strength, 86), (0.5 * strength, 100)]
-        .map(|(alpha, at)| ColorStop::percent(palette::BLOOD.with_alpha(alpha), at));
-    RadialGradient::new(UiPosition::CENTER, RadialGradientShape::FarthestCorner, stops.into())
-        .into()
+    if strength > 0.0
+        && let Some(mut vignette) = vignettes.get_mut(edges)
+    {
+        *vignette = Vignette::new(strength);
+    }
 }
 
 /// Solid at the top of a ring, and gone a little way round it.

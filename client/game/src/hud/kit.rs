@@ -6,6 +6,7 @@ use ravelin_shared::ids::ItemId;
 use ravelin_shared::kit::Kit;
 
 use super::icons::Icons;
+use super::results::ForFighting;
 use super::widgets::{GUTTER, card, label, lay_out, tinted, write};
 use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
@@ -72,7 +73,7 @@ fn draw(mut commands: Commands, stage: Res<Stage>, icons: Res<Icons>) {
         (Slot(item), node, BackgroundColor(palette::PANEL), children![icons.of(item, SLOT.x - 8.0)])
     };
     let corner = || Node { position_type: PositionType::Absolute, ..default() };
-    commands.spawn(root).with_children(|root| {
+    commands.spawn((ForFighting, root)).with_children(|root| {
         root.spawn(Node { column_gap: px(4), align_items: AlignItems::End, ..default() })
             .with_children(|top| {
                 for key in content.item_ids().filter(|id| matches!(content[*id].role, Role::Key)) {

@@ -23,6 +23,7 @@ mod pins;
 mod plain;
 mod results;
 mod scores;
+mod vignette;
 mod vitals;
 pub mod widgets;
 
@@ -63,6 +64,7 @@ pub(super) fn plugin(app: &mut App) {
         map::plugin,
         network::plugin,
         results::plugin,
+        vignette::plugin,
         widgets::plugin,
     ))
     .init_match_resource::<Panels>()

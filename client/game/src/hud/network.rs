@@ -94,10 +94,11 @@ impl History {
 }
 
 fn draw(mut commands: Commands) {
-    let corner = Node { left: px(GUTTER), top: px(GUTTER), row_gap: px(1), ..card() };
+    let corner = Node { left: px(GUTTER), top: px(GUTTER), row_gap: px(3), ..card() };
     commands.spawn((Board, corner, BackgroundColor(palette::PANEL))).with_children(|board| {
         for (nth, gauge) in GAUGES.iter().enumerate() {
-            let row = Node { justify_content: JustifyContent::SpaceBetween, ..default() };
+            let margin = UiRect::top(px(if nth > 0 { 4 } else { 0 }));
+            let row = Node { justify_content: JustifyContent::SpaceBetween, margin, ..default() };
             board.spawn((
                 row,
                 children![

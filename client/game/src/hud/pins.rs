@@ -32,31 +32,37 @@ pub enum Shape {
     Dot(f32),
     Square(f32),
     Diamond(f32),
+    Emblem(f32),
 }
 
 type Sign = (Shape, Color);
 
 const YOU: Sign = (Shape::Arrow(22.0), Color::WHITE);
 const COMRADE: Sign = (Shape::Arrow(17.0), palette::COMRADE);
-const FALLEN: Sign = (Shape::Diamond(10.0), palette::REVIVAL);
+const FALLEN: Sign = (Shape::Dot(11.0), palette::REVIVAL);
 const ALLY: Sign = (Shape::Dot(7.0), palette::COMRADE);
 const TOWER: Sign = (Shape::Square(8.0), palette::KEEP);
-const KEEP: Sign = (Shape::Square(14.0), palette::KEEP);
+const KEEP: Sign = (Shape::Emblem(26.0), Color::WHITE);
+const PING: Sign = (Shape::Diamond(10.0), palette::COMRADE);
 const GOAL: Sign = (Shape::Diamond(13.0), palette::GOAL);
 
 impl Shape {
     /// A sign that is centred has its middle at its parent's corner.
     pub fn dress(self, sign: &mut EntityCommands, colour: Color, is_centred: bool) {
-        let (Shape::Arrow(size) | Shape::Dot(size) | Shape::Square(size) | Shape::Diamond(size)) =
-            self;
+        let (Shape::Arrow(size)
+        | Shape::Dot(size)
+        | Shape::Square(size)
+        | Shape::Diamond(size)
+        | Shape::Emblem(size)) = self;
         let mut node = Node { width: px(size), height: px(size), ..default() };
         if is_centred {
             (node.position_type, node.left, node.top) =
                 (PositionType::Absolute, px(-size / 2.0), px(-size / 2.0));
         }
         let (mut backing, mut edge) = (Color::NONE, Color::NONE);
-        let mut image = ImageNode::new(icons::ARROW).with_color(colour);
-        if !matches!(self, Shape::Arrow(_)) {
+        let picture = if let Shape::Emblem(_) = self { icons::EMBLEM } else { icons::ARROW };
+        let mut image = ImageNode::new(picture).with_color(colour);
+        if !matches!(self, Shape::Arrow(_) | Shape::Emblem(_)) {
             (node.border, backing, edge, image.color) =
                 (UiRect::all(px(1)), colour, palette::CURTAIN, Color::NONE);
         }
@@ -80,7 +86,9 @@ pub fn key(stage: &Stage) -> Vec<(Shape, Color, &'static str)> {
         (COMRADE, "Comrades in range", true),
         (FALLEN, "A fallen comrade", true),
         (ALLY, "Allies", has_match),
-        (TOWER, "The keep and its towers", has_match),
+        (PING, "A ping", true),
+        ((Shape::Emblem(20.0), KEEP.1), "The keep", has_match),
+        (TOWER, "Its towers", has_match),
         (GOAL, "The objective", has_match),
         ((Shape::Arrow(17.0), palette::chart::LANE), "The horde's lanes", has_lanes),
     ];
@@ -121,12 +129,12 @@ pub fn gather(
             let sign = (Shape::Diamond(10.0), objective_colour(nth, &standing).with_alpha(1.0));
             pins.push(Pin { caption: caption(nth), ..pin(sign, objective.at) });
         }
-        pins.push(Pin { caption: "Keep".into(), is_held: true, ..pin(KEEP, plan.keep.at) });
+        pins.push(Pin { is_held: true, ..pin(KEEP, plan.keep.at) });
     }
     pins.extend(pings.places().map(|(at, name)| Pin {
         caption: name.into(),
         is_held: true,
-        ..pin((Shape::Diamond(10.0), palette::COMRADE), at)
+        ..pin(PING, at)
     }));
 
     let friends = seen.actors.iter().filter_map(|actor| {

@@ -10,8 +10,12 @@ use crate::palette;
 use crate::player::Legend;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, write_results.in_set(Step::Show));
+    app.add_systems(Update, (write_results, clear_away).in_set(Step::Show));
 }
+
+/// A part of the HUD that goes while the player is dead, and once a match is over.
+#[derive(Component)]
+pub struct ForFighting;
 
 /// It shows only once a match is over.
 #[derive(Component)]
@@ -66,6 +70,11 @@ pub fn head() -> impl Bundle {
 
 pub fn foot() -> impl Bundle {
     (Part, column(), children![(tinted("", 16.0, palette::FAINT), Reading::Next)])
+}
+
+fn clear_away(seen: Res<Seen>, mut parts: Query<&mut Node, With<ForFighting>>) {
+    let can_fight = seen.player.own.is_alive() && !seen.is_over();
+    parts.iter_mut().for_each(|mut node| lay_out(&mut node, can_fight));
 }
 
 fn write_results(

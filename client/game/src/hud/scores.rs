@@ -19,6 +19,8 @@ const COLUMNS: [(&str, f32); 6] =
 const NAME: usize = 1;
 /// What the pause menu takes of the window's left.
 const MENU_WIDTH: f32 = 440.0;
+/// What is left of it for the fall that has ended a match, in per cent.
+const RUIN_WIDTH: f32 = 48.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_match_resource::<Scores>()
@@ -58,7 +60,10 @@ fn open(
     let is_paused = menu.screen() == Some(&Screen::Pause);
     let is_open = is_paused || (!menu.is_open() && (panels.scores || seen.is_over()));
     lay_out(&mut board, is_open);
-    let room = px(if is_paused { MENU_WIDTH } else { 0.0 });
+    let room = match is_paused {
+        true => px(MENU_WIDTH),
+        false => percent(if seen.is_over() { RUIN_WIDTH } else { 0.0 }),
+    };
     board.reborrow().map_unchanged(|node| &mut node.padding.left).set_if_neq(room);
     if is_open && time.elapsed_secs() >= scores.next_request {
         scores.next_request = time.elapsed_secs() + REFRESH;

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::results::ForFighting;
 use super::widgets::{GUTTER, card, fill, fill_to, label, tinted, track, write};
 use crate::link::{Begin, Seen, Stage, Step};
 use crate::palette;
@@ -40,6 +41,7 @@ struct Trail(f32);
 
 fn draw(mut commands: Commands) {
     commands.spawn((
+        ForFighting,
         Node {
             left: px(GUTTER),
             bottom: px(GUTTER),

@@ -16,13 +16,17 @@ use crate::settings::Settings;
 /// a player who has just appeared, so that faces are lit.
 const RISING: Vec3 = Vec3::NEG_X;
 pub(super) const HIGHEST: Vec3 = Vec3::new(0.0, 0.85, 0.527);
-/// Twilight is over once either has climbed this share of its height.
-const TWILIGHT: f32 = 0.5;
+/// Twilight gives way between these shares of the sun's full height, and of the moon's.
+const TWILIGHT: (f32, f32) = (0.22, 0.6);
+const NIGHTFALL: (f32, f32) = (0.0, 0.5);
+/// Light comes from at least this share of the height, or trees and hills would shade everything.
+const LOWEST_LIGHT: f32 = 0.42;
 /// Under this share it fades, so that shadows do not jump as one gives way to the other.
 const SETTING: f32 = 0.08;
 /// Where the haze starts, and where it hides everything, in metres.
 const DAY_HAZE: (f32, f32) = (40.0, 900.0);
-const NIGHT_HAZE: (f32, f32) = (5.0, 420.0);
+const DAWN_HAZE: (f32, f32) = (15.0, 620.0);
+const NIGHT_HAZE: (f32, f32) = (5.0, 700.0);
 /// A dark place takes over from the day within this many metres of its edge.
 const GLOAMING: f32 = 4.0;
 /// Of white light. The hues dim them.
@@ -58,6 +62,8 @@ pub struct Lighting {
     pub hues: Hues,
     /// Or the moon.
     pub towards_sun: Vec3,
+    /// Where its light comes from, which may be higher.
+    pub towards_light: Vec3,
     pub is_night: bool,
     /// How much lamps show, from 0 in full day to 1 between dusk and dawn.
     pub firelight: f32,
@@ -69,12 +75,12 @@ pub struct Lighting {
 impl Lighting {
     pub(super) fn at(time: f32) -> Lighting {
         let is_night = time >= DUSK;
-        let (progress, full) = match is_night {
-            true => ((time - DUSK) / (1.0 - DUSK), palette::NIGHT),
-            false => (time / DUSK, palette::DAY),
+        let (progress, full, (from, to)) = match is_night {
+            true => ((time - DUSK) / (1.0 - DUSK), palette::NIGHT, NIGHTFALL),
+            false => (time / DUSK, palette::DAY, TWILIGHT),
         };
         let (height, along) = (progress * PI).sin_cos();
-        let share = EaseFunction::SmoothStep.sample_clamped(height / TWILIGHT);
+        let share = EaseFunction::SmoothStep.sample_clamped((height - from) / (to - from));
         let darkness = if is_night { share } else { 0.0 };
         let firelight = if is_night { 1.0 } else { 1.0 - share };
 
@@ -82,10 +88,11 @@ impl Lighting {
         let mut hues = if is_morning { palette::DAWN } else { palette::DUSK }.mix(full, share);
         let direct = if is_night { full.sunlight } else { hues.sunlight };
         hues.sunlight = Color::BLACK.to_srgba().mix(&direct.into(), fade(height)).into();
-        let (day, night) = (DAY_HAZE, NIGHT_HAZE);
-        let haze = (day.0.lerp(night.0, darkness), day.1.lerp(night.1, darkness));
+        let twilit = if is_morning { DAWN_HAZE } else { DAY_HAZE };
+        let haze = thicken(twilit, if is_night { NIGHT_HAZE } else { DAY_HAZE }, share);
         let towards_sun = RISING * along + HIGHEST * height;
-        Lighting { hues, towards_sun, is_night, darkness, firelight, haze }
+        let towards_light = towards_sun + HIGHEST * (1.0 - height) * LOWEST_LIGHT;
+        Lighting { hues, towards_sun, towards_light, is_night, darkness, firelight, haze }
     }
 
     /// Takes it a share of the way to full night.
@@ -96,13 +103,17 @@ impl Lighting {
         self.hues = self.hues.mix(night, share);
         self.darkness = self.darkness.lerp(1.0, share);
         self.firelight = self.firelight.lerp(1.0, share);
-        self.haze = (self.haze.0.lerp(NIGHT_HAZE.0, share), self.haze.1.lerp(NIGHT_HAZE.1, share));
+        self.haze = thicken(self.haze, NIGHT_HAZE, share);
     }
 
     /// From 0 as the sun or the moon touches the horizon to 1 when it is well clear.
     pub fn risen(&self) -> f32 {
         fade(self.towards_sun.y / HIGHEST.y)
     }
+}
+
+fn thicken(haze: (f32, f32), to: (f32, f32), share: f32) -> (f32, f32) {
+    (haze.0.lerp(to.0, share), haze.1.lerp(to.1, share))
 }
 
 fn fade(height: f32) -> f32 {
@@ -159,7 +170,7 @@ fn shine(
 ) {
     let ((mut sun, mut transform), hues) = (sun.into_inner(), lighting.hues);
     sun.color = hues.sunlight;
-    transform.look_to(-lighting.towards_sun, Vec3::Y);
+    transform.look_to(-lighting.towards_light, Vec3::Y);
     (ambient.color, ambient.brightness) = (hues.skylight, AMBIENT_BRIGHTNESS);
     (fog.color, clear.0) = (hues.horizon, hues.horizon);
     fog.falloff = FogFalloff::Linear { start: lighting.haze.0, end: lighting.haze.1 };

@@ -15,6 +15,7 @@ const INVERSE_PI = 0.31831;
 // What a face takes of the ambient light if it looks at the sky, and if at the ground.
 const FROM_SKY = vec3(0.48, 0.5, 0.52);
 const FROM_GROUND = vec3(0.36, 0.3, 0.22);
+const DAZZLE = 14.0;
 
 // From 0 to 1, for a whole-numbered point.
 fn hash(cell: vec2<f32>) -> f32 {
@@ -51,7 +52,7 @@ fn light(point: vec3<f32>, normal: vec3<f32>, pixel: vec2<f32>, sunshine: f32) -
     }
     // The sky is brighter towards the sun, which keeps facets apart in the shade.
     let ambient = mix(FROM_GROUND, FROM_SKY, 0.6 + 0.4 * normal.y) * (1.0 + 0.16 * facing);
-    var sum = scene::lights.ambient_color.rgb * ambient;
+    var fires = vec3(0.0);
 
     let cluster = clusters::view_fragment_cluster_index(pixel, depth, false);
     let range = clusters::unpack_clusterable_object_index_ranges(cluster);
@@ -64,9 +65,13 @@ fn light(point: vec3<f32>, normal: vec3<f32>, pixel: vec2<f32>, sunshine: f32) -
         // A fire is no point: it reaches a little round corners, and does not burn out what is near.
         let slant = saturate(0.75 * dot(normal, way) * inverseSqrt(squared) + 0.25);
         let strength = window * window * slant * INVERSE_PI / (squared + 6.0);
-        sum += (*lamp).color_inverse_square_range.rgb * strength;
+        fires += (*lamp).color_inverse_square_range.rgb * strength;
     }
-    return sum * scene::view.exposure + sunlight() * direct;
+    fires *= scene::view.exposure;
+    // An eye in firelight sees little of the night's blue, which would add up with it to pink.
+    let dazzle = 1.0 / (1.0 + DAZZLE * fires.r);
+    let sky = scene::lights.ambient_color.rgb * ambient * scene::view.exposure + sunlight() * direct;
+    return fires + min(sky, mix(vec3(sky.r, sky.g, sky.r), sky, dazzle));
 }
 
 // The colour of the air at the horizon, and in `a` the share of a point that it hides.

@@ -177,7 +177,7 @@ fn submerge(stage: Res<Stage>, eye: Single<&Transform, With<Eye>>, mut lighting:
         return;
     };
     let hues = &mut lighting.hues;
-    (hues.zenith, hues.horizon, hues.cloud) = (murk, murk, murk);
+    [hues.zenith, hues.belt, hues.horizon, hues.cloud] = [murk; 4];
     // It starts behind the eyes, so that even what is in hand is tinted.
     lighting.haze = (-sight / 6.0, sight);
 }

@@ -28,6 +28,8 @@ struct Sky {
     /// The horizon, the zenith, the clouds and the disc, as sRGB.
     #[uniform(0)]
     paints: Mat4,
+    #[uniform(0)]
+    belt: Vec4,
     /// The way to the disc, and in `w` how much it shows.
     #[uniform(0)]
     disc: Vec4,
@@ -76,6 +78,7 @@ fn paint(
     let clearness = f32::from(lighting.haze.0 >= 0.0);
     let sky = Sky {
         paints: Mat4::from_cols_array_2d(&paints.map(|it| it.to_srgba().to_f32_array())),
+        belt: hues.belt.to_srgba().to_vec4(),
         disc: lighting.towards_sun.extend(lighting.risen() * clearness),
         stars: lighting.darkness * clearness,
         moon: f32::from(lighting.is_night),

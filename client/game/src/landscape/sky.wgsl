@@ -3,6 +3,7 @@
 
 struct Sky {
     paints: mat4x4<f32>,
+    belt: vec4<f32>,
     disc: vec4<f32>,
     stars: f32,
     moon: f32,
@@ -34,8 +35,8 @@ fn starlight(way: vec3<f32>) -> f32 {
 @fragment
 fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let way = normalize(in.world_position.xyz - view.world_position);
-    let sinking = 1.0 - max(way.y, 0.0);
-    let air = mix(sky.paints[ZENITH].rgb, sky.paints[HORIZON].rgb, sinking * sinking * mix(sinking, 1.0, sky.stars));
+    let low = mix(sky.paints[HORIZON].rgb, sky.belt.rgb, smoothstep(0.02, 0.34, way.y));
+    let air = mix(low, sky.paints[ZENITH].rgb, smoothstep(0.2, 0.72, way.y));
     let offset = way - sky.disc.xyz;
     let off = length(offset);
     let glow = sky.disc.w * mix(0.75, 0.35, sky.moon) / (1.0 + 5.0 * off + 40.0 * off * off);
@@ -43,7 +44,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
 
 #ifdef VERTEX_COLORS
     let lit = 0.5 + 0.28 * dot(normalize(in.world_normal), sky.disc.xyz * sky.disc.w) + 0.45 * in.color.r;
-    let shade = mix(sky.paints[CLOUD].rgb, sky.paints[ZENITH].rgb, 0.42);
+    let shade = mix(sky.paints[CLOUD].rgb, mix(sky.belt.rgb, sky.paints[ZENITH].rgb, 0.7), 0.5);
     let cloud = mix(shade, sky.paints[CLOUD].rgb, saturate(lit)) + 0.3 * glow * sky.paints[DISC].rgb;
     colour = mix(colour, cloud, 0.6 + 0.35 * smoothstep(0.15, 0.45, way.y));
 #else

@@ -17,6 +17,7 @@ pub(super) fn light(sun: Sun, time: f32) -> Lighting {
     let (usual, rising) = (lighting.towards_sun, towards.cross(Vec3::Y).normalize());
     lighting.towards_sun =
         if sun.moves { rising * usual.x + towards * usual.y / HIGHEST.y } else { towards };
+    lighting.towards_light = lighting.towards_sun;
     if !lighting.is_night {
         let light = lighting.hues.sunlight.to_linear().to_vec3();
         let light = light * sun.colour.0.to_bevy() * sun.strength;

@@ -45,6 +45,7 @@ pub use remote::Remote;
 pub use solo::Solo;
 
 use crate::failure::stop_on_error;
+use crate::loading::Phase;
 
 pub(super) fn plugin(app: &mut App) {
     let steps = (Step::Control, Step::Exchange, Step::Place, Step::Show);
@@ -135,14 +136,14 @@ fn hang_up(world: &mut World) {
 }
 
 fn exchange(
-    connection: Option<NonSendMut<Connection>>,
+    (connection, phase): (Option<NonSendMut<Connection>>, Res<State<Phase>>),
     (wanted, paused, mut outbox): (Res<Wanted>, Res<Paused>, ResMut<Outbox>),
     (mut seen, reception): (ResMut<Seen>, Option<ResMut<Reception>>),
 ) -> anyhow::Result<()> {
     let (Some(mut connection), Some(mut reception)) = (connection, reception) else {
         return Ok(());
     };
-    let is_frozen = paused.0 && connection.host.is_some();
+    let is_frozen = (paused.0 || *phase.get() != Phase::Playing) && connection.host.is_some();
     connection.keeper.clock().set_running(!is_frozen);
     *seen = connection.keeper.frame(wanted.0, |session| {
         *reception = Reception { pulse: session.pulse(), counts: session.counts() };

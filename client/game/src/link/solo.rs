@@ -70,6 +70,8 @@ impl Solo {
             let clock = Clock::start();
             let host = Host::start(game, clock.clone())?;
             let keeper = Keeper::start(seat, Box::new(hub.plug()), clock)?;
+            // The world waits until it is on screen.
+            keeper.clock().set_running(false);
             Ok(Connection { keeper, host: Some(host) })
         }))
     }

@@ -128,9 +128,16 @@ pub fn parade(stage: &Stage, age: f32) -> Vec<Sighting> {
         health: 1.0,
         stance: Stance::Standing,
         action: None,
-        gear: stage.content[kind].kit.map(|kit| Gear::of(&kit, &stage.content)).unwrap_or_default(),
+        gear: armed(stage, kind),
     });
     sightings.collect()
+}
+
+/// What a kind carries in a picture. One that must find its gun in a match is lent the player's.
+pub fn armed(stage: &Stage, kind: CharacterId) -> Gear {
+    let kit = stage.content[kind].kit;
+    let kit = kit.and_then(|own| if own.selected().is_some() { kit } else { stage.player().kit });
+    kit.map(|kit| Gear::of(&kit, &stage.content)).unwrap_or_default()
 }
 
 /// With its kind, its place, its facing and its speed.

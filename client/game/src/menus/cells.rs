@@ -9,7 +9,7 @@ use crate::palette;
 
 const SIZE: f32 = 17.0;
 const HEIGHT: f32 = 34.0;
-/// A field shows the end of a text that has more characters than this.
+/// A field shows this many characters round its caret.
 const FIELD_CHARS: usize = 40;
 
 /// A grand one is an entry in the column of the title or the pause.
@@ -63,7 +63,7 @@ pub fn draw(
             backing = if has_focus { palette::LIT } else { backing };
         }
         Face::Choice(_) => node.justify_content = JustifyContent::SpaceBetween,
-        Face::Field(..) => (node.justify_content, node.column_gap) = (JustifyContent::Start, px(1)),
+        Face::Field(..) => (node.justify_content, node.column_gap) = (JustifyContent::Start, px(0)),
         Face::Slider(..) | Face::Key(_) => {}
     }
     let line = |words: &str, colour| (tinted(words, SIZE, colour), TextLayout::no_wrap());
@@ -105,15 +105,20 @@ pub fn draw(
             let place = Node { width: px(44), justify_content: JustifyContent::End, ..default() };
             cell.spawn((place, children![line(words, ink)]));
         }
-        Face::Field(text, example) => {
-            let end: String =
-                text.chars().skip(text.chars().count().saturating_sub(FIELD_CHARS)).collect();
-            cell.spawn(line(&end, ink));
+        Face::Field(entry, example) => {
+            let [before, after] = entry.halves(FIELD_CHARS);
+            let marking = if entry.is_selected { palette::SELECTION } else { Color::NONE };
+            // Even an empty text would take room.
+            if !before.is_empty() {
+                cell.spawn((line(&before, ink), BackgroundColor(marking)));
+            }
             if has_focus {
                 let caret = Node { width: px(2), height: px(20), flex_shrink: 0.0, ..default() };
                 cell.spawn((caret, BackgroundColor(palette::GOAL)));
             }
-            if text.is_empty() {
+            if !after.is_empty() {
+                cell.spawn(line(&after, ink));
+            } else if before.is_empty() {
                 cell.spawn(line(example, palette::FAINT));
             }
         }

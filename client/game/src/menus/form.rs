@@ -6,7 +6,7 @@ use ravelin_client::join::Address;
 use ravelin_shared::protocol::join::{MAX_NAME_CHARS, MAX_PASSWORD_BYTES, check_name};
 
 use super::page::{Act, Cell, Face, Row};
-use crate::hud::plain;
+use crate::entry::{Edit, Entry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Field {
@@ -24,7 +24,7 @@ pub struct Spec {
 }
 
 #[derive(Default)]
-pub struct Form(BTreeMap<Field, String>);
+pub struct Form(BTreeMap<Field, Entry>);
 
 impl Field {
     /// In the order of the form.
@@ -41,28 +41,28 @@ impl Field {
 }
 
 impl Form {
-    pub fn get(&self, field: Field) -> &str {
-        self.0.get(&field).map_or("", String::as_str)
+    pub fn get(&self, field: Field) -> String {
+        self.0.get(&field).map(Entry::text).unwrap_or_default()
     }
 
     pub fn set(&mut self, field: Field, text: &str) {
         self.0.remove(&field);
-        self.append(field, text);
+        self.edit(field, Edit::Insert(text.into()));
     }
 
-    pub fn append(&mut self, field: Field, more: &str) {
-        let text = self.0.entry(field).or_default();
-        let room = field.spec().most_chars - text.chars().count();
-        text.extend(plain(more).chars().take(room));
+    pub fn edit(&mut self, field: Field, edit: Edit) {
+        self.0.entry(field).or_default().edit(edit, field.spec().most_chars);
     }
 
-    pub fn erase(&mut self, field: Field) {
-        self.0.entry(field).or_default().pop();
+    /// Selects what is in the field that has just been entered, and in no other.
+    pub fn enter(&mut self, field: Option<Field>) {
+        self.0.values_mut().for_each(|entry| entry.is_selected = false);
+        field.into_iter().for_each(|field| self.edit(field, Edit::SelectAll));
     }
 
     pub fn row(&self, field: Field) -> Row {
-        let (spec, text) = (field.spec(), self.get(field));
-        let shown = if spec.is_masked { "•".repeat(text.chars().count()) } else { text.into() };
+        let (spec, entry) = (field.spec(), self.0.get(&field).cloned().unwrap_or_default());
+        let shown = if spec.is_masked { entry.masked() } else { entry };
         Row::labelled(spec.label, Cell(Face::Field(shown, spec.example), Act::Edit(field)))
     }
 
@@ -71,8 +71,8 @@ impl Form {
         let address = self.get(Field::Address).parse();
         let address =
             address.map_err(|why| (Field::Address, format!("For the address, {why}.")))?;
-        let name = check_name(self.get(Field::Name));
-        let name = name.map_err(|_| (Field::Name, "Give yourself a name.".into()))?;
+        let name = self.get(Field::Name);
+        let name = check_name(&name).map_err(|_| (Field::Name, "Give yourself a name.".into()))?;
         Ok((address, name.into()))
     }
 }

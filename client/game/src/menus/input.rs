@@ -10,6 +10,7 @@ use super::draw::{Rail, Target};
 use super::options::Turn;
 use super::page::Face;
 use super::state::{Menu, Nudge, Screen};
+use crate::entry::{Edit, Typist, clipboard};
 use crate::link::Reception;
 use crate::player::{Actions, Keycaps, Reading};
 use crate::settings::{Binding, Place, Settings};
@@ -28,7 +29,7 @@ struct Hands {
     pointer: Vec2,
     /// The slider that the mouse holds.
     dragged: Option<Rect>,
-    is_shifted: bool,
+    typist: Typist,
     /// Where a gamepad has been pushing, and the seconds until that counts again.
     push: (IVec2, f32),
 }
@@ -55,6 +56,9 @@ fn listen(
     };
     let mut has_been_open = menu.is_open();
     for event in events.read() {
+        if let WindowEvent::KeyboardInput(stroke) = event {
+            hands.typist.note(stroke);
+        }
         let nudges = match event {
             WindowEvent::KeyboardInput(stroke) if !menu.is_open() => {
                 // If it closed the chat line, it is no longer among the keys.
@@ -65,14 +69,16 @@ fn listen(
                 vec![]
             }
             WindowEvent::WindowFocused(focus) if !focus.focused => {
-                (hands.dragged, hands.is_shifted) = default();
+                (hands.dragged, hands.typist) = default();
                 if !menu.is_open() && reception.is_some() {
                     menu.push(Screen::Pause);
                 }
                 vec![]
             }
             WindowEvent::KeyboardInput(stroke) => Vec::from_iter(hands.strike(stroke, &menu)),
-            WindowEvent::Ime(Ime::Commit { value, .. }) => vec![Nudge::Type(value.clone())],
+            WindowEvent::Ime(Ime::Commit { value, .. }) => {
+                vec![Nudge::Edit(Edit::Insert(value.clone()))]
+            }
             WindowEvent::CursorMoved(moved) => {
                 hands.pointer = moved.position * window.scale_factor();
                 // A mouse that is brushed must not take the focus from someone who is typing.
@@ -137,7 +143,7 @@ fn nudge_of(button: GamepadButton, menu: &Menu) -> Option<Nudge> {
         _ if awaits_pad(menu) => Nudge::Press(Binding::Pad(button)),
         GamepadButton::South => Nudge::Accept,
         GamepadButton::East => Nudge::Back,
-        GamepadButton::West => Nudge::Erase,
+        GamepadButton::West => Nudge::Edit(Edit::Backspace),
         GamepadButton::LeftTrigger => Nudge::Flip(-1),
         GamepadButton::RightTrigger => Nudge::Flip(1),
         GamepadButton::DPadUp => Nudge::Move(-1, 0),
@@ -160,14 +166,10 @@ fn area(node: &ComputedNode, place: &UiGlobalTransform) -> Rect {
 }
 
 impl Hands {
-    fn strike(&mut self, stroke: &KeyboardInput, menu: &Menu) -> Option<Nudge> {
-        let is_down = stroke.state.is_pressed();
-        if stroke.logical_key == Key::Shift {
-            self.is_shifted = is_down;
-        }
+    fn strike(&self, stroke: &KeyboardInput, menu: &Menu) -> Option<Nudge> {
         let is_fresh = !stroke.repeat;
         Some(match stroke.logical_key {
-            _ if !is_down => return None,
+            _ if !stroke.state.is_pressed() => return None,
             Key::Escape if is_fresh => Nudge::Back,
             _ if menu.awaited.is_some() => {
                 return is_fresh.then(|| Nudge::Press(Binding::key(stroke.key_code)));
@@ -176,14 +178,12 @@ impl Hands {
             Key::ArrowDown => Nudge::Move(1, 0),
             Key::ArrowLeft => Nudge::Move(0, -1),
             Key::ArrowRight => Nudge::Move(0, 1),
-            Key::Tab => Nudge::Step(if self.is_shifted { -1 } else { 1 }),
+            Key::Tab => Nudge::Step(if self.typist.is_shifted { -1 } else { 1 }),
             Key::PageUp => Nudge::Flip(-1),
             Key::PageDown => Nudge::Flip(1),
             Key::Enter if is_fresh => Nudge::Accept,
             Key::Space if is_fresh && menu.field().is_none() => Nudge::Accept,
-            Key::Backspace => Nudge::Erase,
-            Key::Delete => Nudge::Clear,
-            _ => Nudge::Type(stroke.text.as_deref()?.into()),
+            _ => Nudge::Edit(self.typist.edit(stroke, clipboard)?),
         })
     }
 
@@ -205,7 +205,7 @@ impl Hands {
     ) -> Vec<Nudge> {
         let Some((Target(spot, face), cell)) = self.over(targets) else { return vec![] };
         let deed = match (button, face) {
-            (MouseButton::Right, Face::Key(_)) => Some(Nudge::Clear),
+            (MouseButton::Right, Face::Key(_)) => Some(Nudge::Edit(Edit::Delete)),
             (MouseButton::Left, Face::Slider(..)) => {
                 let rail = rails.iter().find(|(rail, ..)| rail.0 == *spot);
                 self.dragged = rail.map(|(_, node, place)| area(node, place));

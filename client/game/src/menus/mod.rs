@@ -16,7 +16,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub use backdrop::{Backdrop, before_end, parade};
+pub use backdrop::{Backdrop, armed, before_end, parade};
 use bevy::prelude::*;
 pub use options::Tab;
 pub use state::{Menu, Screen};

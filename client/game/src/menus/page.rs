@@ -5,6 +5,7 @@ use ravelin_shared::protocol::join::Fingerprint;
 use super::form::Field;
 use super::options::{Dial, Group, Tab};
 use super::state::Screen;
+use crate::entry::Entry;
 use crate::settings::{Action, Place};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,7 +53,7 @@ pub enum Face {
     /// With how far along it is, from 0 to 1.
     Slider(String, f32),
     /// With what shows while it is empty.
-    Field(String, &'static str),
+    Field(Entry, &'static str),
     Key(String),
 }
 

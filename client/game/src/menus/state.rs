@@ -10,6 +10,7 @@ use ravelin_shared::protocol::join::Fingerprint;
 use super::form::{Field, Form};
 use super::options::{Group, HORDES, Tab, Turn, round};
 use super::page::{Act, Cell, Face, Page, Spot};
+use crate::entry::Edit;
 use crate::link::{Remote, Solo, Venue};
 use crate::player::Keycaps;
 use crate::settings::{Action, Binding, Place, Settings};
@@ -39,9 +40,7 @@ pub enum Nudge {
     Back,
     Point(Spot),
     Turn(Turn),
-    Type(String),
-    Erase,
-    Clear,
+    Edit(Edit),
     /// For the binding that is awaited.
     Press(Binding),
 }
@@ -153,6 +152,9 @@ impl Menu {
                 dial.turn(Turn::By(by), settings, &mut self.horde)
             }
             (Nudge::Turn(turn), Act::Turn(dial)) => dial.turn(turn, settings, &mut self.horde),
+            (Nudge::Move(0, by), Act::Edit(field)) => {
+                self.form.edit(field, Edit::Move(by as isize))
+            }
             (Nudge::Move(down, right), _) => self.shift(&page, (down, right)),
             (Nudge::Step(by), _) => {
                 let rows = page.rows.iter().enumerate();
@@ -168,25 +170,24 @@ impl Menu {
             (Nudge::Accept, _) if matches!(face, Face::Slider(..)) => {}
             (Nudge::Accept, act) => self.act(act, settings, keycaps),
             (Nudge::Back, _) => self.act(Act::Back, settings, keycaps),
-            (Nudge::Erase | Nudge::Clear, Act::Bind(action, place)) => {
+            (Nudge::Edit(Edit::Backspace | Edit::Delete), Act::Bind(action, place)) => {
                 settings.controls.bind(action, place, None);
             }
-            (nudge, _) => match (nudge, self.field) {
-                (Nudge::Type(text), Some(field)) => self.form.append(field, &text),
-                (Nudge::Erase, Some(field)) => self.form.erase(field),
-                (Nudge::Clear, Some(field)) => self.form.set(field, ""),
-                _ => {}
-            },
+            (Nudge::Edit(edit), _) if let Some(field) = self.field => self.form.edit(field, edit),
+            _ => {}
         }
         self.find_field(settings, keycaps);
     }
 
     fn find_field(&mut self, settings: &Settings, keycaps: &Keycaps) {
         let act = self.page(settings, keycaps).map(|page| page.cell(self.focus()).1.clone());
-        self.field = match (self.screen(), act) {
+        let field = match (self.screen(), act) {
             (Some(&Screen::Keyboard(field)), _) | (_, Some(Act::Edit(field))) => Some(field),
             _ => None,
         };
+        if std::mem::replace(&mut self.field, field) != field {
+            self.form.enter(field);
+        }
     }
 
     fn look_at(&mut self, spot: Spot) {
@@ -262,8 +263,10 @@ impl Menu {
             Act::Show(tab) => self.tab = tab,
             Act::ShowGroup(group) => self.group = group,
             Act::Turn(dial) => dial.turn(Turn::By(1), settings, &mut self.horde),
-            Act::Type(letter) => self.hear(Nudge::Type(letter.into()), settings, keycaps),
-            Act::Erase => self.hear(Nudge::Erase, settings, keycaps),
+            Act::Type(letter) => {
+                self.hear(Nudge::Edit(Edit::Insert(letter.into())), settings, keycaps)
+            }
+            Act::Erase => self.hear(Nudge::Edit(Edit::Backspace), settings, keycaps),
             Act::Bind(action, place) => self.awaited = Some((action, place)),
             Act::ResetControls => {
                 settings.controls = default();
@@ -281,7 +284,7 @@ impl Menu {
             Ok((address, name)) => {
                 settings.name = name;
                 // It leaves the form, so that it cannot go to the next server by mistake.
-                let password = self.form.get(Field::Password).into();
+                let password = self.form.get(Field::Password);
                 self.form.set(Field::Password, "");
                 let remote = Remote {
                     address,

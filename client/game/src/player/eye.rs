@@ -5,7 +5,7 @@ use bevy::light::cluster::ClusterConfig;
 use bevy::prelude::*;
 use ravelin_shared::kit::Deed;
 
-use super::{Gait, Heading, Look, boom};
+use super::{Gait, Heading, Look, boom, finale};
 use crate::convert::ToBevy;
 use crate::link::{Begin, Seen, Stage, Step};
 use crate::settings::Settings;
@@ -54,7 +54,7 @@ pub struct Eye {
 }
 
 impl Eye {
-    /// Whether it is the third person's.
+    /// Whether it is out of the player's head.
     pub fn is_outside(&self) -> bool {
         self.is_outside
     }
@@ -114,7 +114,9 @@ fn follow_player(
     transform.rotation = look.rotation() * shake;
 
     eye.is_outside = settings.third_person;
-    if eye.is_outside {
+    if let Some(view) = finale::view(&stage, &seen) {
+        (eye.is_outside, *transform) = (true, view);
+    } else if eye.is_outside {
         let wanted = if heading.yaw.is_some() { boom::DRIVING } else { boom::ON_FOOT };
         eye.boom.0.smooth_nudge(&wanted, BOOM_RATE, seconds);
         let offset = look.rotation() * eye.boom.0;

@@ -30,6 +30,8 @@ pub struct Handling {
     /// Seconds since the last shot, and into a swing.
     shot: Option<f32>,
     pub swing: Option<f32>,
+    /// How far the swing before had got when this one began.
+    last_swing: Option<f32>,
     /// The share of a reload that is done.
     pub reload: Option<f32>,
     /// In kicks, and fading.
@@ -81,7 +83,7 @@ impl Handling {
                     volley.gun
                 }
                 Deed::Swing(item) => {
-                    self.swing = Some(0.0);
+                    self.last_swing = self.swing.replace(0.0);
                     item
                 }
                 _ => continue,
@@ -103,7 +105,8 @@ impl Handling {
                 return;
             }
             seconds = -self.raised * SWITCH.0;
-            (self.item, self.raised, self.is_stale, self.swing) = (wanted, 0.0, false, None);
+            (self.item, self.raised, self.is_stale) = (wanted, 0.0, false);
+            (self.swing, self.last_swing) = (None, None);
         }
         self.raised = (self.raised + seconds / SWITCH.1).min(1.0);
     }
@@ -115,7 +118,10 @@ impl Handling {
     /// `cut` is when a melee weapon starts and stops hurting, and `ago` looks back along a swing.
     pub fn pose(&self, gait: &Gait, cut: Option<(f32, f32)>, ago: f32) -> Pose {
         let held = match cut {
-            Some(cut) => self.swing.map_or(poses::BLADE, |age| poses::swing(age - ago, cut)),
+            Some(cut) => {
+                let ages = self.last_swing.into_iter().chain(self.swing.map(|age| age - ago));
+                ages.fold(poses::BLADE, |from, age| poses::swing(from, age, cut))
+            }
             None => {
                 let reload = self.reload.map(poses::reload).unwrap_or_default();
                 poses::GUN
@@ -188,6 +194,22 @@ mod tests {
         assert_eq!(bench.handling.item, gun);
         bench.pass(0.18, &[], Vec2::ZERO);
         assert_eq!((bench.handling.item, bench.handling.raised), (sword, 1.0));
+    }
+
+    #[test]
+    fn a_swing_begins_where_the_last_one_has_got_to() {
+        let mut bench = Bench::ready();
+        let sword = bench.content.item_named("melee").unwrap();
+        bench.kit.select(sword, &bench.content);
+        let mut after = |seconds, deeds: &[Deed]| {
+            bench.pass(seconds, deeds, Vec2::ZERO);
+            bench.handling.pose(&default(), Some((0.45, 0.68)), 0.0).place
+        };
+
+        after(1.0, &[Deed::Swing(sword)]);
+        let (before, next) = (after(0.72, &[]), after(0.001, &[Deed::Swing(sword)]));
+
+        assert!(before.distance(poses::BLADE.place) > 0.3 && before.distance(next) < 0.01);
     }
 
     #[test]

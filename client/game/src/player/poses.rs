@@ -104,10 +104,11 @@ pub fn reloading_hand(hold: &Hold, share: f32) -> (Vec3, bool) {
 
 /// A blade so many seconds into a swing. It is raised until it starts to hurt and cuts until it
 /// stops, as the server's does, but across the view: one that points straight ahead hardly shows.
-pub fn swing(age: f32, (starts, stops): (f32, f32)) -> Pose {
+/// It begins `from` wherever the last swing has got to.
+pub fn swing(from: Pose, age: f32, (starts, stops): (f32, f32)) -> Pose {
     let raised = pose([0.3, -0.14, -0.6], [-0.15, -0.2, -0.45]);
     let keys = [
-        (0.0, BLADE),
+        (0.0, from),
         (starts * 0.6, raised),
         (starts * 0.92, raised + pose([0.02, 0.03, 0.02], [0.1, 0.0, -0.12])),
         (stops, pose([-0.2, -0.24, -0.58], [-0.3, 0.0, 1.85])),
@@ -136,9 +137,9 @@ mod tests {
 
     #[test]
     fn a_blade_crosses_the_middle_of_the_view_while_it_hurts() {
-        let side = |age| (swing(age, (0.45, 0.68)).transform() * Vec3::Y * 0.8).x;
+        let side = |age| (swing(BLADE, age, (0.45, 0.68)).transform() * Vec3::Y * 0.8).x;
 
         assert!(side(0.45) > 0.0 && side(0.68) < 0.0);
-        assert!(swing(2.0, (0.45, 0.68)).place.distance(BLADE.place) < 1e-5);
+        assert!(swing(BLADE, 2.0, (0.45, 0.68)).place.distance(BLADE.place) < 1e-5);
     }
 }

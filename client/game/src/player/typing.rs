@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use ravelin_shared::protocol::post::{MAX_CHAT_CHARS, Petition, tidy_chat};
 
 use super::Reading;
+use crate::entry::{Edit, Entry, Typist, clipboard};
 use crate::link::Outbox;
 use crate::menus::Menu;
 use crate::settings::{Action, Binding, Bindings, Settings};
@@ -17,44 +18,49 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct ChatLine {
     /// `None` while it is closed.
-    draft: Option<String>,
+    draft: Option<Entry>,
     /// What an input method has yet to commit.
     composing: String,
 }
 
 impl ChatLine {
-    /// What has been typed, if it is open.
-    pub fn words(&self) -> Option<String> {
-        self.draft.as_ref().map(|draft| format!("{draft}{}", self.composing))
+    /// What has been typed before the caret and after it, and whether it is selected, if it is open.
+    pub fn words(&self) -> Option<([String; 2], bool)> {
+        let draft = self.draft.as_ref()?;
+        let [before, after] = draft.halves(MAX_CHAT_CHARS);
+        Some(([before + &self.composing, after], draft.is_selected))
     }
 
-    fn is_open(&self) -> bool {
+    pub fn is_open(&self) -> bool {
         self.draft.is_some()
     }
 
-    fn insert(&mut self, text: &str) {
+    fn edit(&mut self, edit: Edit) {
         if let Some(draft) = &mut self.draft {
-            let room = MAX_CHAT_CHARS - draft.chars().count();
-            draft.extend(text.chars().filter(|c| !c.is_control()).take(room));
+            draft.edit(edit, MAX_CHAT_CHARS);
         }
     }
 
     /// Returns the line that the key sends, if any.
-    fn press(&mut self, press: &KeyboardInput, controls: &Bindings) -> Option<String> {
+    fn press(
+        &mut self,
+        press: &KeyboardInput,
+        typist: &Typist,
+        controls: &Bindings,
+    ) -> Option<String> {
         let is_enter = press.logical_key == Key::Enter && !press.repeat;
-        let Some(draft) = &mut self.draft else {
+        let Some(draft) = &self.draft else {
             let mut actions = controls.actions_of(Binding::key(press.key_code));
             let opens = !press.repeat && actions.any(|action| action == Action::Chat);
-            self.draft = opens.then(String::new);
+            self.draft = opens.then(default);
             return None;
         };
         match press.logical_key {
-            _ if is_enter => return tidy_chat(&std::mem::take(self).draft?),
+            _ if is_enter => return tidy_chat(&std::mem::take(self).draft?.text()),
             Key::Escape => *self = default(),
-            Key::Backspace => _ = draft.pop(),
             // The key that opened it may still be down.
-            _ if press.repeat && draft.is_empty() => {}
-            _ => self.insert(press.text.as_deref().unwrap_or_default()),
+            _ if press.repeat && *draft == Entry::default() => {}
+            _ => self.edit(typist.edit(press, clipboard)?),
         }
         None
     }
@@ -64,7 +70,7 @@ fn compose(mut events: MessageReader<Ime>, mut line: ResMut<ChatLine>) {
     for event in events.read() {
         match event {
             Ime::Preedit { value, .. } if line.is_open() => line.composing.clone_from(value),
-            Ime::Commit { value, .. } => line.insert(value),
+            Ime::Commit { value, .. } => line.edit(Edit::Insert(value.clone())),
             _ => line.composing.clear(),
         }
     }
@@ -75,8 +81,13 @@ fn take_keys(
     (mouse, menu, settings): (Res<ButtonInput<MouseButton>>, Res<Menu>, Res<Settings>),
     (mut line, outbox): (ResMut<ChatLine>, Option<ResMut<Outbox>>),
     window: Single<&mut Window>,
+    mut typist: Local<Typist>,
 ) {
-    let presses: Vec<_> = events.read().filter(|event| event.state.is_pressed()).collect();
+    let presses = events.read().filter_map(|stroke| {
+        typist.note(stroke);
+        stroke.state.is_pressed().then_some((stroke, *typist))
+    });
+    let presses = Vec::from_iter(presses);
     let mut takes_text = window.into_inner().map_unchanged(|window| &mut window.ime_enabled);
     let Some(mut outbox) = outbox.filter(|_| !menu.is_open()) else {
         *line = default();
@@ -88,14 +99,14 @@ fn take_keys(
         line.draft.get_or_insert_default();
     }
     let (mut typed, mut played) = (Vec::new(), Vec::new());
-    for press in presses {
+    for (press, typist) in presses {
         if !line.is_open() && press.key_code == KeyCode::Escape {
             // It opens the menu, and the rest are for that.
             played.push(press.key_code);
             break;
         }
         if line.is_open() { &mut typed } else { &mut played }.push(press.key_code);
-        outbox.0.extend(line.press(press, &settings.controls).map(Petition::Chat));
+        outbox.0.extend(line.press(press, &typist, &settings.controls).map(Petition::Chat));
     }
     // A slow frame may hold a key twice: once as a letter, and once for the game.
     typed.into_iter().filter(|key| !played.contains(key)).for_each(|key| keys.reset(key));
@@ -172,20 +183,20 @@ mod tests {
     fn a_held_key_opens_the_line_once_and_types_nothing() {
         for opener in [enter(), letter(KeyCode::KeyT, "t")] {
             let mut line = ChatLine::default();
-            line.press(&opener, &default());
-            line.press(&KeyboardInput { repeat: true, ..opener }, &default());
+            line.press(&opener, &default(), &default());
+            line.press(&KeyboardInput { repeat: true, ..opener }, &default(), &default());
 
-            assert_eq!(line.words().as_deref(), Some(""));
+            assert_eq!(line.words(), Some(default()));
         }
     }
 
     #[test]
     fn a_line_is_measured_and_erased_in_characters() {
         let mut line = ChatLine::default();
-        line.press(&enter(), &default());
-        line.insert(&"語\n".repeat(MAX_CHAT_CHARS + 5));
-        line.press(&key(KeyCode::Backspace, Key::Backspace), &default());
+        line.press(&enter(), &default(), &default());
+        line.edit(Edit::Insert("語".repeat(MAX_CHAT_CHARS + 5)));
+        line.press(&key(KeyCode::Backspace, Key::Backspace), &default(), &default());
 
-        assert_eq!(line.words(), Some("語".repeat(MAX_CHAT_CHARS - 1)));
+        assert_eq!(line.words().unwrap().0[0], "語".repeat(MAX_CHAT_CHARS - 1));
     }
 }
