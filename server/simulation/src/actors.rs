@@ -105,6 +105,11 @@ impl Actors {
         Some(id)
     }
 
+    /// For an actor that has moved to another world.
+    pub fn rehouse(&mut self, id: ActorId, entity: Entity) {
+        self.by_index[id.index()].1 = Some(entity);
+    }
+
     /// Returns the entity, for the caller to despawn.
     pub fn release(&mut self, id: ActorId) -> Option<Entity> {
         self.entity(id)?;

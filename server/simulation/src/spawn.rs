@@ -124,8 +124,19 @@ pub fn character(
     footing: Footing,
     yaw: Yaw,
 ) -> Result<(ActorId, EntityWorldMut<'_>), SpawnError> {
+    let recruit = enlist(world)?;
+    Ok((recruit.0, embody(world, recruit, kind, footing, yaw)))
+}
+
+/// Makes a character of an empty entity that has been enlisted.
+pub fn embody(
+    world: &mut World,
+    (id, serial, entity): (ActorId, Serial, Entity),
+    kind: CharacterId,
+    footing: Footing,
+    yaw: Yaw,
+) -> EntityWorldMut<'_> {
     let arena = world.resource::<Stage>().arena.clone();
-    let (id, serial, entity) = enlist(world)?;
     let random = world.resource_mut::<Dice>().0.fork();
 
     let (body, orders) =
@@ -137,7 +148,7 @@ pub fn character(
     let mut entity = world.entity_mut(entity);
     let Some((ai, place)) = kind.ai.as_ref().zip(footing.place) else {
         entity.insert((basics, Hero::new(kind)));
-        return Ok((id, entity));
+        return entity;
     };
     match ai.brain().map(|brain| &arena.content[brain]) {
         Some(brain) => {
@@ -151,7 +162,7 @@ pub fn character(
     if ai.squad {
         entity.insert(Comrade::default());
     }
-    Ok((id, entity))
+    entity
 }
 
 impl Simulation {

@@ -11,7 +11,7 @@ pub enum Farewell {
     #[error("the server has shut down. Join again when it is back")]
     Shutdown,
     /// The client should join again at once.
-    #[error("the server has moved to another level. Join again")]
+    #[error("the server has changed its level or its content. Join again")]
     NextLevel,
     #[error("you have joined this server again from another window or machine")]
     Replaced,

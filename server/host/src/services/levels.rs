@@ -10,7 +10,7 @@ use ravelin_shared::protocol::join::{Answer, Welcome, frame};
 use ravelin_shared::protocol::manifest::Manifest;
 use ravelin_shared::time::TICK;
 use ravelin_simulation::Arena;
-use tokio::sync::watch;
+use tokio::sync::{Mutex, watch};
 use tokio::time::sleep;
 
 use super::Office;
@@ -19,7 +19,11 @@ use crate::ticker::Host;
 
 const PERIOD: Duration = Duration::from_millis(500);
 
-pub struct Levels(watch::Sender<Arc<Loaded>>);
+pub struct Levels {
+    current: watch::Sender<Arc<Loaded>>,
+    /// Held from loading to playing, so that no change undoes another.
+    pub turn: Mutex<()>,
+}
 
 pub struct Loaded {
     /// As the host named it.
@@ -47,11 +51,11 @@ impl Loaded {
 
 impl Levels {
     pub fn new(first: Loaded) -> Levels {
-        Levels(watch::Sender::new(first.into()))
+        Levels { current: watch::Sender::new(first.into()), turn: Mutex::default() }
     }
 
     pub fn current(&self) -> Arc<Loaded> {
-        self.0.borrow().clone()
+        self.current.borrow().clone()
     }
 
     pub async fn load(&self, name: String) -> Result<Arc<Loaded>> {
@@ -63,14 +67,21 @@ impl Levels {
 impl Office {
     pub(super) async fn play(&self, level: Arc<Loaded>) -> Result<()> {
         tracing::info!("The level is now {:?}", level.name);
-        let current = self.levels.0.clone();
-        Ok(self
-            .errands
-            .ask(move |host| {
-                host.change_level(level.arena.clone());
-                current.send_replace(level);
-            })
-            .await?)
+        self.switch_to(level, Host::change_level).await
+    }
+
+    /// The game and the door change together.
+    pub(super) async fn switch_to(
+        &self,
+        level: Arc<Loaded>,
+        change: fn(&mut Host, Arc<Arena>),
+    ) -> Result<()> {
+        let current = self.levels.current.clone();
+        let switch = move |host: &mut Host| {
+            change(host, level.arena.clone());
+            current.send_replace(level);
+        };
+        Ok(self.errands.ask(switch).await?)
     }
 }
 
@@ -109,7 +120,8 @@ pub async fn rotate(office: Arc<Office>) {
         while office.errands.ask(progress).await.is_ok_and(|it| it.1.flatten() > Some(1)) {
             sleep(PERIOD).await;
         }
-        // Unless an admin has chosen one meanwhile.
+        // Unless an admin has chosen one meanwhile, or reloaded.
+        let _turn = office.levels.turn.lock().await;
         if Arc::ptr_eq(&current, &office.levels.current()) {
             office.play(next.unwrap_or(current)).await.ok();
         }

@@ -9,6 +9,7 @@ mod levels;
 mod moderation;
 mod orders;
 pub mod rcon;
+mod reload;
 mod steward;
 
 use std::io;

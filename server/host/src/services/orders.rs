@@ -11,7 +11,6 @@ use tokio::sync::mpsc::Receiver;
 use super::Office;
 use crate::backup::back_up;
 use crate::console::{Hosting, Line, Order, Record, seconds_of};
-use crate::level;
 
 /// Of an answer in chat.
 const MAX_CHAT_LINES: usize = 16;
@@ -100,24 +99,11 @@ impl Office {
                     rank == Rank::Host || is_offered,
                     "in the game, choose one of the levels that `level` lists."
                 );
+                let _turn = self.levels.turn.lock().await;
                 self.play(self.levels.load(name.clone()).await?).await?;
                 done(format!("The level is now {name:?}."))
             }
-            Hosting::Reload => {
-                let reread =
-                    self.settings.reread.clone().context("this server has no settings file.")?;
-                let content = self.levels.current().content.clone();
-                let read = move || {
-                    let policy = reread()?;
-                    level::check_rotation(&content, &policy.rotation).map(|()| policy)
-                };
-                let policy =
-                    tokio::task::spawn_blocking(read).await?.context("the old settings stay")?;
-                let terms = policy.terms.clone();
-                self.policy.send_replace(policy.into());
-                self.errands.ask(|host| host.game.terms = terms).await?;
-                done("The settings for players and the rotation are reloaded. Flags and variables still beat the file, and the rest take a restart.".into())
-            }
+            Hosting::Reload => done(self.reload().await?),
             Hosting::Backup { folder } => {
                 ensure!(rank == Rank::Host, "`backup` cannot be used from the game.");
                 self.collect_visits().await?;

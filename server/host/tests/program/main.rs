@@ -1,6 +1,7 @@
 //! `ravelin-server`, run as a host runs it.
 
 mod agones;
+mod content;
 mod hosting;
 mod players;
 mod postgres;

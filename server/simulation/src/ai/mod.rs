@@ -110,6 +110,10 @@ impl Agent {
         self.board.set(Spot::Home, Some(Mark::place(home)));
     }
 
+    pub fn take_home_of(&mut self, other: &Agent) {
+        self.board.set(Spot::Home, other.mark(Spot::Home));
+    }
+
     pub fn mark(&self, spot: Spot) -> Option<Mark> {
         self.board.get(spot)
     }

@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 use director::Director;
 pub use levy::is_unseen;
 use objectives::Campaign;
-use ravelin_shared::content::MatchPlan;
+use ravelin_shared::content::{Content, MatchPlan};
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::standing::{Outcome, Percent, Standing};
 use ravelin_shared::time::{Tick, Ticks};
@@ -87,6 +87,13 @@ pub fn start(world: &mut World) -> Result<(), NoMatch> {
     world.insert_resource(Siege { round, age: Ticks(0), keep, campaign, director, outcome: None });
     take_note(world);
     Ok(())
+}
+
+/// Goes on with a match that was begun under `former` content, in a world whose pickups are new.
+pub fn resume(world: &mut World, siege: Siege, former: &Content) {
+    world.insert_resource(siege);
+    with_siege(world, |world, siege, plan| siege.campaign.resume(world, plan, former));
+    take_note(world);
 }
 
 fn with_siege(world: &mut World, work: impl FnOnce(&mut World, &mut Siege, &MatchPlan)) {

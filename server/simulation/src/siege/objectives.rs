@@ -4,7 +4,7 @@
 
 use bevy_ecs::prelude::*;
 use glam::Vec3;
-use ravelin_shared::content::{MatchPlan, Objective, Role, Task};
+use ravelin_shared::content::{Content, MatchPlan, Objective, Role, Task};
 use ravelin_shared::ids::{ActorId, ItemId};
 use ravelin_shared::time::Ticks;
 
@@ -64,6 +64,17 @@ impl Campaign {
             keys: Vec::new(),
             marker: Vec3::ZERO,
             strength: 1.0,
+        }
+    }
+
+    /// Finds its keys in the new content, and lays out again one that has yet to be taken.
+    pub fn resume(&mut self, world: &mut World, plan: &MatchPlan, former: &Content) {
+        let content = &world.resource::<Stage>().content;
+        self.keys =
+            self.keys.iter().filter_map(|key| content.item_named(&former[*key].id)).collect();
+        let (front, key) = (&self.fronts[self.current], &plan.objectives[self.current].gives);
+        if let Some(key) = key.as_ref().filter(|_| front.has_fallen) {
+            items::lay_pickup(world, ItemId(key.place), front.centre).ok();
         }
     }
 

@@ -18,6 +18,7 @@ mod rifle;
 mod sentries;
 mod siege;
 mod squads;
+mod succession;
 mod travel;
 mod world;
 mod wounds;

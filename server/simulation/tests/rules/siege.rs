@@ -13,11 +13,11 @@ impl Game {
         game
     }
 
-    fn standing(&self) -> Standing {
+    pub fn standing(&self) -> Standing {
         self.simulation.standing().unwrap()
     }
 
-    fn named(&self, name: &str) -> ActorId {
+    pub fn named(&self, name: &str) -> ActorId {
         self.simulation.names().find(|(_, it)| it == name).unwrap().0
     }
 
@@ -45,7 +45,7 @@ impl Game {
     }
 
     /// One who stands at the marker and kills all that comes, for a second.
-    fn besiege(&mut self, player: ActorId) {
+    pub fn besiege(&mut self, player: ActorId) {
         self.teleport(player, self.standing().marker + Vec3::X * 0.3);
         self.cull("");
         for target in self.living(|kind| ["totem", "gate"].contains(&kind)) {
@@ -56,7 +56,7 @@ impl Game {
         self.run_for(1.0);
     }
 
-    fn keys(&self, player: ActorId) -> usize {
+    pub fn keys(&self, player: ActorId) -> usize {
         KEYS.iter().filter(|key| self.carried(player).contains(&key.to_string())).count()
     }
 }
