@@ -19,8 +19,20 @@ use crate::schedule::Laps;
 use crate::spawn::{self, Footing};
 use crate::{Arena, Dice, Now, Options, Simulation, Stage, crowd, fixtures, items, siege};
 
+impl Arena {
+    /// Whether the two say the same of where things are and what a match is. A world cannot outlast
+    /// a change in that.
+    pub fn has_places_of(&self, other: &Arena) -> bool {
+        let says_so =
+            |(path, _): &(&str, _)| path.starts_with("levels/") || path.starts_with("matches/");
+        let [ours, theirs] = [self, other].map(|arena| arena.content.files.iter().filter(says_so));
+        (&self.level.name, self.level.hash) == (&other.level.name, other.level.hash)
+            && ours.eq(theirs)
+    }
+}
+
 impl Simulation {
-    /// The level and its match must be defined as they were. Pickups and vehicles are laid out again,
+    /// The arena must have the places of the present one. Pickups and vehicles are laid out again,
     /// and shots in flight, behaviours and cooldowns end.
     pub fn adopt(&mut self, arena: Arc<Arena>) {
         let bare = Options {

@@ -189,6 +189,17 @@ impl Game {
         self.record_stage();
     }
 
+    /// For content with the same level and match. The players are told to join again, and their
+    /// characters wait for them.
+    pub fn change_content(&mut self, arena: Arc<Arena>) {
+        self.suspend_all(&Farewell::NextLevel);
+        self.vista = Vista::new(&arena);
+        self.adopt(arena);
+        for actor in self.roster.absent().collect::<Vec<_>>() {
+            self.shelter(actor, true);
+        }
+    }
+
     /// `now` counts from any fixed start. Returns what happened in the simulation.
     pub fn tick(&mut self, now: Duration) -> Vec<Event> {
         if self.simulation.now().has_reached(Tick::HORIZON) {

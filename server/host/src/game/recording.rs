@@ -1,10 +1,13 @@
 //! Every way in which a host changes its simulation. Commands and console lines are recorded before
 //! they run, so that a replay runs into any crash that they cause.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use ravelin_shared::command::Command;
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::time::Ticks;
+use ravelin_simulation::Arena;
 
 use super::Game;
 use crate::console::{Console, Order};
@@ -56,6 +59,17 @@ impl Game {
     pub(super) fn remove_character(&mut self, actor: ActorId) {
         self.recorder.note(|| Note::Plain(Entry::Leave(actor)));
         self.simulation.remove(actor);
+    }
+
+    pub(super) fn adopt(&mut self, arena: Arc<Arena>) {
+        self.recorder.note(|| Note::Reload(arena.clone(), self.setup.clone()));
+        self.simulation.adopt(arena);
+        self.record_check();
+    }
+
+    pub(super) fn shelter(&mut self, actor: ActorId, is_sheltered: bool) {
+        self.recorder.note(|| Note::Plain(Entry::Shelter(actor, is_sheltered)));
+        self.simulation.shelter(actor, is_sheltered);
     }
 
     pub(super) fn simulate(&mut self, commands: Vec<(ActorId, Command)>) {

@@ -98,7 +98,7 @@ pub struct Player {
 pub(super) struct Roster {
     /// Those who have a seat and have yet to connect.
     expected: BTreeMap<PeerId, Applicant>,
-    /// Those whose connection has failed, and since when.
+    /// Those whose connection has failed or who are loading new content, and since when.
     absent: BTreeMap<PlayerId, (Member, Duration)>,
     /// Those who have been sent away, with the message and since when.
     leaving: BTreeMap<PeerId, (Vec<u8>, Duration)>,
@@ -169,6 +169,7 @@ impl Game {
         let member = match replaced.or_else(|| Some(self.roster.absent.remove(&who.id)?.0)) {
             Some(Member { who: old, actor, since }) => {
                 tracing::info!("{name:?} is back, from {}", who.address);
+                self.shelter(actor, false);
                 Member {
                     who: Applicant { experience: old.experience, visit: old.visit, ..who },
                     actor,
@@ -246,14 +247,20 @@ impl Game {
         }
     }
 
-    pub(super) fn dismiss_all(&mut self, why: &Farewell) {
+    /// Sends everyone away, and keeps their characters as those of the absent.
+    pub(super) fn suspend_all(&mut self, why: &Farewell) {
         // What they were told of is over, even if the next level has the same ground.
         self.roster.expected.values_mut().for_each(|who| who.level = Hash::default());
-        let peers: Vec<PeerId> = self.clients.keys().copied().collect();
-        let mut members: Vec<Member> =
-            peers.into_iter().filter_map(|it| self.detach(it, why)).collect();
-        members.extend(std::mem::take(&mut self.roster.absent).into_values().map(|it| it.0));
-        members.into_iter().for_each(|member| self.retire(member));
+        for peer in self.clients.keys().copied().collect::<Vec<_>>() {
+            let member = self.detach(peer, why).expect("it is among the clients");
+            self.roster.absent.insert(member.who.id, (member, self.now));
+        }
+    }
+
+    pub(super) fn dismiss_all(&mut self, why: &Farewell) {
+        self.suspend_all(why);
+        let absent = std::mem::take(&mut self.roster.absent);
+        absent.into_values().for_each(|(member, _)| self.retire(member));
     }
 
     /// Repeats farewells, and removes the characters of those who have been absent too long.

@@ -32,6 +32,10 @@ pub enum Entry {
     Check(u64),
     /// The recording was closed, and not cut off.
     End,
+    /// The same level goes on under other content.
+    Reload(Stage),
+    /// Whether nothing can hurt a player, from here on.
+    Shelter(ActorId, bool),
 }
 
 /// A level, from its start.

@@ -117,6 +117,15 @@ impl Playback {
                 ensure!(ours == recorded, self.parting(&format!("{ours} is not {recorded}")));
                 (self.verdict.checks, self.agreed) = (self.verdict.checks + 1, self.verdict.ticks);
             }
+            Entry::Reload(stage) => {
+                let arena = self.arena_for(&stage)?;
+                let simulation = &mut self.scene()?.simulation;
+                ensure!(simulation.arena().has_places_of(&arena), "it reloads as no server does");
+                simulation.adopt(arena);
+            }
+            Entry::Shelter(actor, is_sheltered) => {
+                self.scene()?.simulation.shelter(actor, is_sheltered)
+            }
             Entry::End => self.verdict.complete = true,
         }
         Ok(())
@@ -135,7 +144,7 @@ impl Playback {
         self.scene.as_mut().context("it lacks the start of a level")
     }
 
-    fn begin(&mut self, stage: Stage) -> Result<()> {
+    fn arena_for(&mut self, stage: &Stage) -> Result<Arc<Arena>> {
         let is_sound = self.release.is_some()
             && stage.monsters <= Some(Setup::MAX_MONSTERS)
             && (0.0..=1e6).contains(&stage.damage_to_humans);
@@ -146,13 +155,19 @@ impl Playback {
         };
         let arena = match self.arena.clone().filter(is_same) {
             Some((_, arena)) => arena,
-            None => self.load(&stage).context("its content cannot be used")?,
+            None => self.load(stage).context("its content cannot be used")?,
         };
+        self.arena = Some((stage.clone(), arena.clone()));
+        Ok(arena)
+    }
+
+    fn begin(&mut self, stage: Stage) -> Result<()> {
+        let arena = self.arena_for(&stage)?;
         let setup = Setup { monsters: stage.monsters, seed: stage.seed, threads: self.threads };
         let (simulation, (roll, names, players)) =
-            (start_simulation(arena.clone(), &setup), Default::default());
+            (start_simulation(arena, &setup), Default::default());
         self.scene = Some(Scene { simulation, roll, names, players });
-        (self.verdict.level, self.arena) = (stage.level.clone(), Some((stage, arena)));
+        self.verdict.level = stage.level;
         Ok(())
     }
 

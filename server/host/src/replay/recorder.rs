@@ -25,6 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 pub(crate) enum Note {
     Stage(Arc<Arena>, Setup),
+    Reload(Arc<Arena>, Setup),
     /// The commands for the tick after this one.
     Tick(Tick, Vec<(ActorId, Command)>),
     Check(Digest),

@@ -48,6 +48,7 @@ impl<W: Write> Scribe<W> {
     fn take(&mut self, note: Note) -> io::Result<()> {
         let entry = match note {
             Note::Stage(arena, setup) => Entry::Stage(self.stage(&arena, &setup)?),
+            Note::Reload(arena, setup) => Entry::Reload(self.stage(&arena, &setup)?),
             Note::Tick(now, commands) => Entry::Tick(self.roll.encode(commands, now)),
             Note::Check(digest) => Entry::Check(digest.0),
             Note::Plain(entry) => entry,

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use ravelin_shared::content::{Faults, Files};
-use ravelin_simulation::Arena;
+use ravelin_shared::content::Faults;
 
 use super::{Loaded, Office};
 use crate::level::{check_rotation, open_content};
@@ -14,11 +13,11 @@ impl Office {
     pub(super) async fn reload(&self) -> Result<String> {
         let _turn = self.levels.turn.lock().await;
         let (settings, old, policy) = (self.settings.clone(), self.levels.current(), self.policy());
-        let name = old.name.clone();
+        let (name, bakery) = (old.name.clone(), old.bakery.clone());
         let read = move || -> Result<_> {
             let policy = settings.reread.map_or(Ok(policy), |reread| reread().map(Arc::new))?;
             let content = settings.rules.apply(open_content(settings.content.as_deref())?);
-            let level = Loaded::open(content.into(), &name)?;
+            let level = Loaded::open(content.into(), &name, bakery)?;
             check_rotation(&level.content, &policy.rotation)?;
             Ok((policy, Arc::new(level)))
         };
@@ -32,7 +31,7 @@ impl Office {
         self.errands.ask(|host| host.game.terms = terms).await?;
         let content = if new.hash == old.hash {
             "The content has not changed."
-        } else if places(&new.arena).eq(places(&old.arena)) {
+        } else if new.arena.has_places_of(&old.arena) {
             self.switch_to(new, |host, arena| host.game.change_content(arena)).await?;
             "The content is reloaded, and play goes on."
         } else {
@@ -43,14 +42,4 @@ impl Office {
             "{content} The settings for players and the rotation are reloaded. Flags and variables still beat the file, and other settings take a restart."
         ))
     }
-}
-
-/// All that says where things are and what a match is. The world cannot outlast a change in it.
-fn places(arena: &Arena) -> impl Iterator<Item = (&str, &[u8])> {
-    let files: &Files = &arena.content.files;
-    let says_so =
-        |(path, _): &(&str, _)| path.starts_with("levels/") || path.starts_with("matches/");
-    let definitions = files.iter().map(|(path, bytes)| (path, &bytes[..])).filter(says_so);
-    // The ground's file may be anywhere.
-    definitions.chain([("", &arena.level.hash[..])])
 }

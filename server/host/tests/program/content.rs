@@ -86,7 +86,9 @@ fn a_player_downloads_what_it_lacks_once_and_again_if_the_cache_is_damaged() {
 #[test]
 fn a_reload_reaches_the_monsters_and_the_players_and_a_faulty_one_changes_nothing() {
     let (data, folder, ann) = (tempdir().unwrap(), own_content(), Identity::random());
-    let mut server = Server::start(host(data.path()).arg("--content").arg(folder.path()));
+    let (mut command, recording) = (host(data.path()), data.path().join("match.replay"));
+    let mut server =
+        Server::start(command.arg("--content").arg(folder.path()).arg("--record").arg(&recording));
     let mut player = server.join(ann, "Ann").unwrap();
     server.command("spawn ogre 80 0 80 --name bob");
     server.command("teleport Ann -30 0 20");
@@ -109,6 +111,10 @@ fn a_reload_reaches_the_monsters_and_the_players_and_a_faulty_one_changes_nothin
     assert_eq!(server.command("inspect bob")[0]["health"], 500.0);
     server.command("damage Ann 1e6");
     assert_eq!(server.command("inspect Ann")[0]["alive"], false);
+
+    server.quit();
+    let replay = crate::server().arg("replay").arg(&recording).output().unwrap();
+    assert!(replay.status.success(), "{replay:?}");
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod rig;
 mod settings;
 mod simulate;
 mod storage;
+mod tutorial;
 
 use std::process::{Command, Output};
 

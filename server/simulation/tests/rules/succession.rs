@@ -19,7 +19,7 @@ fn characters_keep_their_place_their_share_of_health_and_their_items() {
     let mut game = Game::flat();
     let (player, monster) = (game.join(Vec3::ZERO), game.spawn("swordsman", Vec3::X * 40.0));
     let shotgun = game.simulation.arena().content.item_named("shotgun").unwrap();
-    game.simulation.give(player, shotgun).unwrap();
+    game.simulation.give(player, shotgun);
     game.simulation.damage(monster, 5.0, None);
     game.run_for(1.0);
     let (carried, place, now) = (game.carried(player), game.position(monster), game.now());
