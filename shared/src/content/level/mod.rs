@@ -191,7 +191,7 @@ pub(super) fn load(
         if !has_landscape && !source.has("scale") {
             plan.blame = (path, 1);
         }
-    } else if !has_landscape && !source.has("ground") {
+    } else if !has_landscape && plan.flat_side.is_none() && !source.has("ground") {
         let why = format!(
             "this level has no ground. Put {}.glb beside it, or give it `ground` or `landscape`.",
             source.id()
