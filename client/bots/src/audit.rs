@@ -1,6 +1,7 @@
 //! Compares what a client draws with where the server had everything on that tick.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use glam::Vec3;
 use ravelin_client::Session;
@@ -25,6 +26,11 @@ impl Share {
         self.all += 1;
     }
 
+    pub fn add(&mut self, other: Share) {
+        self.good += other.good;
+        self.all += other.all;
+    }
+
     /// `None` with nothing counted.
     pub fn value(self) -> Option<f64> {
         (self.all > 0).then(|| self.good as f64 / self.all as f64)
@@ -40,9 +46,10 @@ pub struct Accuracy {
 }
 
 /// One tick's truth, held against each client as it comes to draw that tick.
+#[derive(Clone)]
 pub struct Audit {
     pub tick: Tick,
-    places: HashMap<ActorId, Vec3>,
+    places: Arc<HashMap<ActorId, Vec3>>,
     /// For each client that has been checked, who it lacked. They may have been born since its
     /// last snapshot, so they count as unknown only if the next one lacks them too.
     lacking: HashMap<ActorId, HashSet<ActorId>>,
@@ -52,7 +59,7 @@ impl Audit {
     pub fn new(truth: Truth) -> Audit {
         Audit {
             tick: truth.tick,
-            places: truth.actors.into_iter().collect(),
+            places: Arc::new(truth.actors.into_iter().collect()),
             lacking: HashMap::new(),
         }
     }

@@ -1,22 +1,16 @@
-//! The figures of a load run.
+//! The figures of a stretch of a load run.
 
-use std::fmt;
-use std::time::{Duration, Instant};
-
-use ravelin_client::{Counts, Session};
-use ravelin_shared::protocol::snapshot::Score;
-use ravelin_shared::time::TICK;
+use ravelin_shared::protocol::snapshot::SNAPSHOT_INTERVAL;
 use serde::Serialize;
 
-use crate::audit::{Accuracy, Share};
-use crate::watch::Status;
+use crate::server::{Readings, ServerSummary};
+use crate::spread::{Samples, Spread};
+use crate::tally::{Count, Effort, Sums, Tally};
 
 /// Bots that start more than this share of their frames over a frame late are the bottleneck.
 const MAX_LATE_SHARE: f64 = 0.02;
-/// The server's tick times cover this long, so earlier polls reach back before the run.
-const STATUS_WINDOW: Duration = Duration::from_secs(10);
 
-/// Means are per bot. Bytes include IP and UDP headers.
+/// Means are per bot. Bytes include IP and UDP headers. `None` is for nothing to measure.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Summary {
     pub joined: usize,
@@ -28,203 +22,236 @@ pub struct Summary {
     pub hits: u64,
     pub visible_actors_mean: f64,
     pub down_bytes_per_second_mean: f64,
+    /// The mean of the bot that got most.
     pub down_bytes_per_second_max: f64,
     pub up_bytes_per_second_mean: f64,
+    /// All bytes down, over each time that a snapshot gave an actor's state.
+    pub bytes_per_update_mean: Option<f64>,
+    /// The same bytes, over those of the updates that were no mere confirmation.
+    pub bytes_per_new_track_mean: Option<f64>,
+    pub updates_per_second_mean: f64,
     pub snapshots_per_second_mean: f64,
+    /// The share, from 0 to 1, that never came or came after a newer one.
+    pub snapshots_lost: f64,
+    /// The server's pace, going by the ticks that its snapshots bear.
+    pub ticks_per_second_seen: f64,
     pub near_update_hz_mean: f64,
+    /// Whether that figure had any moving actor to go by.
+    #[serde(skip)]
+    pub has_near_movers: bool,
     pub corrections_per_minute_mean: f64,
-    /// The share of their thread's time that the bots took.
+    /// At each snapshot.
+    pub round_trip_ms: Option<Spread>,
+    /// At each frame.
+    pub snapshot_age_ms: Option<Spread>,
+    /// Over the bots.
+    pub corrections_per_minute: Option<Spread>,
+    /// Over the corrections.
+    pub correction_cm: Option<Spread>,
+    /// Over each second of each bot.
+    pub down_bytes_per_second: Option<Spread>,
+    pub threads: usize,
+    /// The share of its time that the busiest thread took.
     pub busy: f64,
+    /// The share of frames that began over a frame late, on the worst thread.
+    pub late_frames: f64,
     pub saturated: bool,
     /// With `--admin`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub server: Option<ServerSummary>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct ServerSummary {
-    pub ticks_per_second: f64,
-    pub tick_ms_mean: f64,
-    /// Of the worst ten seconds.
-    pub tick_ms_p99: f64,
-    /// Shares from 0 to 1.
-    pub drawn_within_10_cm_inside_20_m: Option<f64>,
-    pub drawn_within_50_cm_beyond: Option<f64>,
-    pub known_within_60_m: Option<f64>,
-    pub positions_compared: u64,
-}
+impl Summary {
+    /// With nobody counted as joined or dropped.
+    pub(crate) fn of(tally: &Tally, readings: &Readings, seconds: f64) -> Summary {
+        let all = tally.bots.values().copied().fold(Sums::default(), Sums::plus);
+        let rates = |count| tally.bots.values().filter_map(move |it| it.per(count, Count::Seconds));
+        let mean =
+            |count| rates(count).fold(0.0, |a, b| a + b) / rates(count).count().max(1) as f64;
+        let ratio = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
+        let worst = |of: fn(&Effort) -> f64| tally.efforts.values().map(of).fold(0.0, f64::max);
 
-/// What one bot has done since it was started.
-pub(crate) struct Meter {
-    since: Instant,
-    before: Counts,
-    /// Kills, deaths, shots and hits: as the server last had them, and what they have gained.
-    score: Option<[u32; 4]>,
-    gained: [u64; 4],
-}
-
-impl Meter {
-    pub fn start(session: &Session) -> Meter {
-        Meter { since: Instant::now(), before: session.counts(), score: None, gained: [0; 4] }
-    }
-
-    /// Scores start again with each match, so only their rises count.
-    pub fn follow(&mut self, session: &Session) {
-        let score = session.player().map(|player| player.own.score);
-        let score =
-            score.map(|Score { kills, deaths, shots, hits, .. }| [kills, deaths, shots, hits]);
-        if let Some((old, new)) = std::mem::replace(&mut self.score, score).zip(score) {
-            (0..4).for_each(|it| self.gained[it] += u64::from(new[it].saturating_sub(old[it])));
-        }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Tally {
-    pub dropped: usize,
-    pub accuracy: Accuracy,
-    /// With sums in place of means.
-    sums: Summary,
-    bots: u32,
-    near_news: Share,
-    /// Actors seen, and looks taken.
-    visible: (usize, u32),
-    /// Of the frames, those that were late.
-    late: Share,
-    busy: Duration,
-    statuses: Vec<(Duration, Status)>,
-}
-
-impl Tally {
-    pub fn new(joined: usize, dropped: usize) -> Tally {
-        Tally { dropped, sums: Summary { joined, ..Summary::default() }, ..Tally::default() }
-    }
-
-    pub fn count_frame(&mut self, took: Duration, was_late: bool) {
-        self.busy += took;
-        self.late.count(was_late);
-    }
-
-    pub fn count_visible(&mut self, actors: usize) {
-        self.visible = (self.visible.0 + actors, self.visible.1 + 1);
-    }
-
-    pub fn count_status(&mut self, at: Duration, status: Status) {
-        self.statuses.push((at, status));
-    }
-
-    pub fn finish(&mut self, length: Duration) {
-        self.sums.seconds = length.as_secs_f64();
-    }
-
-    pub fn count_bot(&mut self, meter: &Meter, session: &Session) {
-        let (counts, before, [kills, deaths, shots, hits]) =
-            (session.counts(), meter.before, meter.gained);
-        let (sums, seconds) = (&mut self.sums, meter.since.elapsed().as_secs_f64());
-        let rate = |end: u64, start: u64| (end - start) as f64 / seconds;
-        let down = rate(counts.traffic.down, before.traffic.down);
-        sums.kills += kills;
-        sums.deaths += deaths;
-        sums.shots += shots;
-        sums.hits += hits;
-        sums.down_bytes_per_second_mean += down;
-        sums.down_bytes_per_second_max = sums.down_bytes_per_second_max.max(down);
-        sums.up_bytes_per_second_mean += rate(counts.traffic.up, before.traffic.up);
-        sums.snapshots_per_second_mean += rate(counts.snapshots, before.snapshots);
-        sums.corrections_per_minute_mean += rate(counts.corrections, before.corrections) * 60.0;
-        self.near_news.good += counts.near_news.told - before.near_news.told;
-        self.near_news.all += counts.near_news.moving - before.near_news.moving;
-        self.bots += 1;
-    }
-
-    pub fn summary(&self) -> Summary {
-        let (sums, bots) = (self.sums.clone(), f64::from(self.bots.max(1)));
-        let snapshots_per_second_mean = sums.snapshots_per_second_mean / bots;
+        let mut corrections = Samples::default();
+        rates(Count::Corrections).for_each(|rate| corrections.record(rate * 60.0));
+        let (snapshots, missed) = (mean(Count::Snapshots), mean(Count::MissedSnapshots));
+        let near_share = all.per(Count::NearTold, Count::NearMoving);
+        let new_tracks = all[Count::Updates] - all[Count::Confirmations];
+        let late_frames = worst(|effort| effort.late.value().unwrap_or(0.0));
         Summary {
-            dropped: self.dropped,
-            visible_actors_mean: self.visible.0 as f64 / f64::from(self.visible.1.max(1)),
-            down_bytes_per_second_mean: sums.down_bytes_per_second_mean / bots,
-            up_bytes_per_second_mean: sums.up_bytes_per_second_mean / bots,
-            snapshots_per_second_mean,
-            near_update_hz_mean: snapshots_per_second_mean * self.near_news.value().unwrap_or(0.0),
-            corrections_per_minute_mean: sums.corrections_per_minute_mean / bots,
-            busy: self.busy.div_duration_f64(TICK) / self.late.all.max(1) as f64,
-            saturated: self.late.value().is_some_and(|late| late > MAX_LATE_SHARE),
-            server: self.server(),
-            ..sums
+            joined: 0,
+            dropped: 0,
+            seconds,
+            kills: all[Count::Kills] as u64,
+            deaths: all[Count::Deaths] as u64,
+            shots: all[Count::Shots] as u64,
+            hits: all[Count::Hits] as u64,
+            visible_actors_mean: tally.visible.0 as f64 / tally.visible.1.max(1) as f64,
+            down_bytes_per_second_mean: mean(Count::BytesDown),
+            down_bytes_per_second_max: rates(Count::BytesDown).fold(0.0, f64::max),
+            up_bytes_per_second_mean: mean(Count::BytesUp),
+            bytes_per_update_mean: all.per(Count::BytesDown, Count::Updates),
+            bytes_per_new_track_mean: ratio(all[Count::BytesDown], new_tracks),
+            updates_per_second_mean: mean(Count::Updates),
+            snapshots_per_second_mean: snapshots,
+            snapshots_lost: ratio(missed, snapshots + missed).unwrap_or(0.0),
+            ticks_per_second_seen: (snapshots + missed) * f64::from(SNAPSHOT_INTERVAL.0),
+            near_update_hz_mean: snapshots * near_share.unwrap_or(0.0),
+            has_near_movers: near_share.is_some(),
+            corrections_per_minute_mean: mean(Count::Corrections) * 60.0,
+            round_trip_ms: tally.round_trips_ms.spread(),
+            snapshot_age_ms: tally.snapshot_ages_ms.spread(),
+            corrections_per_minute: corrections.spread(),
+            correction_cm: tally.corrections_cm.spread(),
+            down_bytes_per_second: tally.down_bytes_per_second.spread(),
+            threads: tally.efforts.len(),
+            busy: worst(Effort::busy_share),
+            late_frames,
+            saturated: late_frames > MAX_LATE_SHARE,
+            server: readings.summary(tally.accuracy),
         }
     }
 
-    fn server(&self) -> Option<ServerSummary> {
-        let [(start, first), .., (end, last)] = self.statuses[..] else { return None };
-        let within = self.statuses.iter().filter(|(at, _)| *at >= STATUS_WINDOW.min(end));
-        let within: Vec<Status> = within.map(|(_, status)| *status).collect();
-        let Accuracy { near, far, known } = self.accuracy;
-        Some(ServerSummary {
-            ticks_per_second: last.tick.saturating_sub(first.tick) as f64
-                / (end - start).as_secs_f64(),
-            tick_ms_mean: within.iter().map(|status| status.tick_ms_mean).sum::<f64>()
-                / within.len() as f64,
-            tick_ms_p99: within.iter().map(|status| status.tick_ms_p99).fold(0.0, f64::max),
-            drawn_within_10_cm_inside_20_m: near.value(),
-            drawn_within_50_cm_beyond: far.value(),
-            known_within_60_m: known.value(),
-            positions_compared: near.all + far.all,
+    /// The server's own count if there is one.
+    pub fn ticks_per_second(&self) -> f64 {
+        self.server.as_ref().map_or(self.ticks_per_second_seen, |it| it.ticks_per_second)
+    }
+
+    pub fn tick_ms(&self) -> Option<Spread> {
+        self.server.as_ref()?.tick_ms
+    }
+
+    pub fn near_update_hz(&self) -> Option<f64> {
+        self.has_near_movers.then_some(self.near_update_hz_mean)
+    }
+
+    /// From 0 to 1.
+    pub fn hit_rate(&self) -> Option<f64> {
+        (self.shots > 0).then(|| self.hits as f64 / self.shots as f64)
+    }
+
+    /// What to do about bots that ran late.
+    pub fn remedy(&self) -> &'static str {
+        /// Bots that are late though less busy than this were kept from running.
+        const FULL: f64 = 0.8;
+        if self.busy > FULL {
+            "Spread them over idle cores with --threads, or over several machines"
+        } else {
+            "Something else takes their core at times: run them on an idle one, apart from the server's"
+        }
+    }
+
+    /// What is wrong and what to do, if the bots were the bottleneck.
+    pub fn saturation(&self) -> Option<String> {
+        let remedy = self.remedy();
+        self.saturated.then(|| {
+            format!(
+                "The bots are the bottleneck, so these figures do not count. They began {:.0}% of their frames late, and were busy {:.0}% of the time. {remedy}.",
+                self.late_frames * 100.0,
+                self.busy * 100.0,
+            )
         })
     }
 }
 
-impl fmt::Display for Summary {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let percent =
-            |share: Option<f64>| share.map_or("-".into(), |share| format!("{:.2}%", share * 100.0));
-        let (down, most) =
-            (self.down_bytes_per_second_mean / 1e3, self.down_bytes_per_second_max / 1e3);
-        let hit = percent(Share { good: self.hits, all: self.shots }.value());
-        writeln!(
-            out,
-            "Bots         {} joined, {} dropped, {:.0} s played",
-            self.joined, self.dropped, self.seconds
-        )?;
-        writeln!(
-            out,
-            "Fighting     {} kills, {} deaths, {} shots, {hit} hit",
-            self.kills, self.deaths, self.shots
-        )?;
-        writeln!(out, "In view      {:.0} actors", self.visible_actors_mean)?;
-        writeln!(out, "Down         {down:.1} kB/s a bot, {most:.1} at most")?;
-        writeln!(out, "Up           {:.1} kB/s a bot", self.up_bytes_per_second_mean / 1e3)?;
-        writeln!(out, "Snapshots    {:.1} a second", self.snapshots_per_second_mean)?;
-        writeln!(
-            out,
-            "Near news    {:.1} a second of each moving actor within 20 m",
-            self.near_update_hz_mean
-        )?;
-        writeln!(out, "Corrections  {:.2} a minute over 5 cm", self.corrections_per_minute_mean)?;
-        if let Some(server) = &self.server {
-            let ServerSummary {
-                ticks_per_second: rate, tick_ms_mean: mean, tick_ms_p99: p99, ..
-            } = server;
-            let (near, far) = (
-                percent(server.drawn_within_10_cm_inside_20_m),
-                percent(server.drawn_within_50_cm_beyond),
-            );
-            writeln!(
-                out,
-                "Server       {rate:.1} ticks a second, mean {mean:.2} ms, worst p99 {p99:.2} ms"
-            )?;
-            writeln!(
-                out,
-                "Drawn        {near} within 10 cm inside 20 m, {far} within 50 cm beyond"
-            )?;
-            writeln!(
-                out,
-                "Known        {} of the actors within 60 m",
-                percent(server.known_within_60_m)
-            )?;
+/// About a second of a run.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Sample {
+    /// At its end, in seconds since the program began to join.
+    pub t: f64,
+    /// False while bots join or warm up.
+    pub measured: bool,
+    pub bots: usize,
+    pub ticks_per_second: f64,
+    pub snapshots_per_second: f64,
+    pub near_update_hz: Option<f64>,
+    pub visible_actors: f64,
+    pub corrections_per_minute: f64,
+    pub round_trip_ms: Option<Spread>,
+    pub snapshot_age_ms: Option<Spread>,
+    pub down_bytes_per_second: Option<Spread>,
+    pub busy: f64,
+    /// These three are with `--admin`.
+    pub tick_ms_mean: Option<f64>,
+    pub tick_ms: Option<Spread>,
+    pub monsters: Option<usize>,
+}
+
+impl Sample {
+    pub(crate) fn of(summary: &Summary, t: f64, measured: bool, bots: usize) -> Sample {
+        Sample {
+            t,
+            measured,
+            bots,
+            ticks_per_second: summary.ticks_per_second(),
+            snapshots_per_second: summary.snapshots_per_second_mean,
+            near_update_hz: summary.near_update_hz(),
+            visible_actors: summary.visible_actors_mean,
+            corrections_per_minute: summary.corrections_per_minute_mean,
+            round_trip_ms: summary.round_trip_ms,
+            snapshot_age_ms: summary.snapshot_age_ms,
+            down_bytes_per_second: summary.down_bytes_per_second,
+            busy: summary.busy,
+            tick_ms_mean: summary.server.as_ref().map(|it| it.tick_ms_mean),
+            tick_ms: summary.tick_ms(),
+            monsters: summary.server.as_ref().map(|it| it.monsters),
         }
-        let verdict =
-            if self.saturated { ". The bots ran late, so these figures do not count" } else { "" };
-        write!(out, "Own load     {:.0}% of a core{verdict}", self.busy * 100.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::audit::Share;
+    use crate::tally::BotNumber;
+
+    fn second(bot: usize, counts: &[(Count, f64)]) -> Tally {
+        let (mut tally, mut sums) = (Tally::default(), Sums::default());
+        sums[Count::Seconds] = 1.0;
+        counts.iter().for_each(|(count, value)| sums[*count] = *value);
+        tally.credit(BotNumber(bot), sums);
+        tally
+    }
+
+    fn summary_of(tallies: &[Tally]) -> Summary {
+        let mut all = Tally::default();
+        tallies.iter().for_each(|tally| all.add(tally));
+        Summary::of(&all, &Readings::default(), 2.0)
+    }
+
+    #[test]
+    fn a_mean_is_over_bots_and_an_update_bears_its_share_of_every_byte() {
+        let news = |bytes| {
+            [(Count::BytesDown, bytes), (Count::Updates, 1000.0), (Count::Confirmations, 750.0)]
+        };
+        let seconds = [(1, 1000.0), (1, 3000.0), (2, 8000.0)].map(|it| second(it.0, &news(it.1)));
+
+        let it = summary_of(&seconds);
+
+        assert_eq!((it.down_bytes_per_second_mean, it.down_bytes_per_second_max), (5e3, 8e3));
+        assert_eq!(
+            (it.bytes_per_update_mean, it.bytes_per_new_track_mean),
+            (Some(4.0), Some(16.0))
+        );
+    }
+
+    #[test]
+    fn lost_snapshots_are_told_apart_from_a_slow_server() {
+        let lossy =
+            summary_of(&[second(1, &[(Count::Snapshots, 15.0), (Count::MissedSnapshots, 5.0)])]);
+        let slow = summary_of(&[second(1, &[(Count::Snapshots, 15.0)])]);
+
+        assert_eq!((lossy.ticks_per_second(), lossy.snapshots_lost), (60.0, 0.25));
+        assert_eq!((slow.ticks_per_second(), slow.snapshots_lost), (45.0, 0.0));
+    }
+
+    #[test]
+    fn one_late_thread_is_enough_to_saturate_a_run() {
+        let thread = |index, late| {
+            let effort = Effort { late: Share { good: late, all: 100 }, ..Effort::default() };
+            Tally { efforts: [(index, effort)].into(), ..Tally::default() }
+        };
+
+        assert!(!summary_of(&[thread(0, 2), thread(1, 2)]).saturated);
+        assert!(summary_of(&[thread(0, 0), thread(1, 3)]).saturation().is_some());
     }
 }

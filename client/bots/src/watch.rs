@@ -1,52 +1,74 @@
 //! Polls a server's admin port during a run.
 
 use std::net::SocketAddr;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::Sender;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use ravelin_shared::protocol::{self, audit::Truth};
 use serde::Deserialize;
 
-/// A poll costs the server a millisecond or two, so it must be too rare to set the p99. It is a
-/// little off two seconds, so that the polls meet every phase of the snapshots.
-const PERIOD: Duration = Duration::from_millis(2013);
+use crate::audit::Audit;
+use crate::flock::Order;
+use crate::metrics::Metrics;
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Status {
+/// Every position costs the server a millisecond or two, so it must be too rare to set the p99. It
+/// is a little off two seconds, so that the polls meet every phase of the snapshots.
+const AUDIT_PERIOD: Duration = Duration::from_millis(2013);
+const PATIENCE_SECONDS: u64 = 3;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct Status {
+    pub name: String,
     pub tick: u64,
+    pub players: usize,
+    pub max_players: usize,
+    pub monsters: usize,
     pub tick_ms_mean: f64,
     pub tick_ms_p99: f64,
 }
 
-pub struct Poll {
+/// The server's own figures at one moment.
+#[derive(Clone)]
+pub(crate) struct Reading {
     pub at: Instant,
     pub status: Status,
-    pub truth: Truth,
+    pub metrics: Metrics,
 }
 
-/// Fails at once if the port does not answer. The polls go on until one fails or nobody listens.
-pub fn watch(admin: SocketAddr) -> Result<Receiver<Poll>> {
-    poll(admin).map_err(|why| {
-        anyhow!("no Ravelin admin port answers at {admin} ({why}). Check --admin.")
-    })?;
-    let (sender, polls) = mpsc::sync_channel(1);
-    thread::spawn(move || {
-        while poll(admin).is_ok_and(|poll| sender.send(poll).is_ok()) {
-            thread::sleep(PERIOD);
-        }
-    });
-    Ok(polls)
-}
+#[derive(Clone, Copy)]
+pub(crate) struct Admin(pub SocketAddr);
 
-fn poll(admin: SocketAddr) -> Result<Poll> {
-    let get = |path: &str| {
-        let response = minreq::get(format!("http://{admin}/{path}")).with_timeout(5).send()?;
+impl Admin {
+    fn get(self, path: &str) -> Result<Vec<u8>> {
+        let request = minreq::get(format!("http://{}/{path}", self.0));
+        let response = request.with_timeout(PATIENCE_SECONDS).send()?;
         ensure!(response.status_code == 200, "/{path} gave status {}", response.status_code);
         Ok(response.into_bytes())
-    };
-    let (status, at) = (serde_json::from_slice(&get("status")?)?, Instant::now());
-    let (truth, _) = protocol::decode::<Truth, { Truth::MAX_BYTES }>(&get("positions")?)?;
-    Ok(Poll { at, status, truth })
+    }
+
+    pub fn read(self) -> Result<Reading> {
+        let (status, at) = (serde_json::from_slice(&self.get("status")?)?, Instant::now());
+        let metrics = Metrics::parse(&String::from_utf8_lossy(&self.get("metrics")?));
+        Ok(Reading { at, status, metrics })
+    }
+
+    fn truth(self) -> Result<Truth> {
+        Ok(protocol::decode::<Truth, { Truth::MAX_BYTES }>(&self.get("positions")?)?.0)
+    }
+
+    /// Hands the flocks the true positions now and then, for as long as they listen.
+    pub fn audit(self, flocks: Vec<Sender<Order>>) {
+        thread::spawn(move || {
+            loop {
+                if let Ok(audit) = self.truth().map(Audit::new)
+                    && flocks.iter().any(|flock| flock.send(Order::Check(audit.clone())).is_err())
+                {
+                    return;
+                }
+                thread::sleep(AUDIT_PERIOD);
+            }
+        });
+    }
 }

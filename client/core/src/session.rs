@@ -66,6 +66,12 @@ pub struct Counts {
     pub snapshots: u64,
     /// Times that the server's word moved the player by over [`CORRECTION_DISTANCE`].
     pub corrections: u64,
+    /// How far those have moved it in all.
+    pub corrected_metres: f64,
+    /// Times that a snapshot gave an actor's state.
+    pub updates: u64,
+    /// Those of them that only said, in one bit, that its track still holds.
+    pub confirmations: u64,
     pub near_news: NearNews,
     pub traffic: Traffic,
 }
@@ -187,12 +193,20 @@ impl Session {
         if !is_known || (game.ledger.is_full() && !changes.is_empty()) {
             return Err(Malformed);
         }
+        for change in changes.iter().filter(|change| change.track.is_some()) {
+            let is_same = change.track.as_ref() == game.settled.get(change.slot);
+            self.counts.updates += 1;
+            self.counts.confirmations += u64::from(is_same);
+        }
         game.newest = header.tick;
         game.ledger.record(header.tick, changes.clone());
         game.scene.push(Arrival { tick: header.tick, viewer: header.own.motion.position, changes });
 
         let moved = game.prediction.reconcile(&header, &self.content, &self.level);
-        self.counts.corrections += u64::from(moved > CORRECTION_DISTANCE);
+        if moved > CORRECTION_DISTANCE {
+            self.counts.corrections += 1;
+            self.counts.corrected_metres += f64::from(moved);
+        }
         self.counts.snapshots += 1;
         self.monitor.note_snapshot(header.tick, header.last_command, self.now.unwrap_or_default());
         Ok(())
