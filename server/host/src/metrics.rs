@@ -17,8 +17,10 @@ use ravelin_simulation::Laps;
 use crate::status::Census;
 
 /// In milliseconds.
-const TICK_BUCKETS: [f64; 13] =
-    [0.25, 0.5, 1.0, 2.0, 4.0, 6.0, 8.0, 10.0, 13.0, 16.7, 25.0, 50.0, 250.0];
+const TICK_BUCKETS: [f64; 23] = [
+    0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.5, 13.0, 15.0, 16.7,
+    20.0, 25.0, 33.0, 50.0, 100.0, 250.0,
+];
 
 /// Labels are never anything that a player has chosen.
 type Labelled<M> = Family<[(&'static str, &'static str); 1], M>;
@@ -32,7 +34,7 @@ pub struct Metrics {
     lap: Mutex<Instant>,
     refusals: Labelled<Counter>,
     disconnects: Labelled<Counter>,
-    gauges: [Gauge; 5],
+    gauges: [Gauge; 6],
     memory: Gauge,
     counts: [Counter; 5],
     store: [Gauge; 2],
@@ -68,6 +70,7 @@ impl Metrics {
                 ("monsters", "Living enemy AI of every kind"),
                 ("entities", "All that the simulation holds, alive or not"),
                 ("links", "Connections that take memory, those that have lately ended included"),
+                ("overloaded", "Whether the server cannot keep its pace"),
             ]
             .map(|it| add(to, it)),
             memory: add(to, ("resident_bytes", "The process's memory on Linux, and elsewhere 0")),
@@ -128,7 +131,14 @@ impl Metrics {
     pub fn render(&self, census: Option<Census>, (is_store_up, unsaved): (bool, usize)) -> String {
         let set = |counter: &Counter, count| counter.inner().store(count, Ordering::Relaxed);
         if let Some(it) = census {
-            let gauges = [it.players, it.max_players as usize, it.monsters, it.entities, it.links];
+            let gauges = [
+                it.players,
+                it.max_players as usize,
+                it.monsters,
+                it.entities,
+                it.links,
+                it.overloaded.into(),
+            ];
             let counts = [
                 it.monster_deaths,
                 it.player_deaths,

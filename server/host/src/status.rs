@@ -28,6 +28,8 @@ pub struct Census {
     pub entities: usize,
     /// Connections that still take memory, those that have lately ended included.
     pub links: usize,
+    /// It cannot keep its pace.
+    pub overloaded: bool,
     /// Since the server started, as are the rest.
     pub monster_deaths: u64,
     pub player_deaths: u64,

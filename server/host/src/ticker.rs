@@ -12,8 +12,9 @@ use tokio::sync::{mpsc, oneshot};
 use crate::console::Order;
 use crate::game::{Game, next_tick_due};
 use crate::metrics::Metrics;
-use crate::status::{Status, TickTimes};
+use crate::status::{Census, Status, TickTimes};
 use crate::store::Visit;
+use crate::strain::{Change, Strain};
 
 const MAX_ERRANDS_PER_TICK: usize = 32;
 /// An empty server looks for datagrams this often, and wakes at once for an errand.
@@ -49,6 +50,7 @@ impl Errands {
 pub struct Host {
     pub game: Game,
     times: TickTimes,
+    strain: Strain,
     start: Instant,
     awake_until: Duration,
     is_stopped: bool,
@@ -58,7 +60,24 @@ impl Host {
     pub fn status(&mut self) -> Status {
         self.times.forget_before(self.start.elapsed());
         let (tick_ms_mean, tick_ms_p99) = self.times.summary();
-        Status { census: self.game.census(), tick_ms_mean, tick_ms_p99 }
+        Status { census: self.census(), tick_ms_mean, tick_ms_p99 }
+    }
+
+    pub fn census(&mut self) -> Census {
+        Census { overloaded: self.strain.is_overloaded(), ..self.game.census() }
+    }
+
+    fn announce(&mut self, change: Option<Change>) {
+        match change {
+            Some(Change::Overloaded(pace)) => {
+                let Census { players, monsters, .. } = self.game.census();
+                tracing::warn!(
+                    "The server is overloaded: with {players} players and {monsters} monsters it runs {pace:.0} ticks a second, and not 60, so the world has slowed down. Lower max_players or monsters, or give it more threads or an idle core"
+                );
+            }
+            Some(Change::Recovered) => tracing::info!("The server has recovered its full pace"),
+            None => {}
+        }
     }
 
     /// Returns the events that come of it at once.
@@ -89,8 +108,8 @@ pub fn spawn(
 ) -> std::io::Result<(Errands, thread::JoinHandle<()>)> {
     let (errands, mut inbox) = mpsc::channel::<Errand>(256);
     game.report_steps_to(metrics.clone().laps());
-    let (times, awake_until, is_stopped) = Default::default();
-    let mut host = Host { game, times, start: Instant::now(), awake_until, is_stopped };
+    let (times, strain, awake_until, is_stopped) = Default::default();
+    let mut host = Host { game, times, strain, start: Instant::now(), awake_until, is_stopped };
     let run = move || {
         let mut due = Duration::ZERO;
         while !host.is_stopped && !inbox.is_closed() {
@@ -112,10 +131,14 @@ pub fn spawn(
                     thread::park_timeout(DOZE);
                 }
                 due = host.start.elapsed();
+                let change = host.strain.rest(due);
+                host.announce(change);
                 continue;
             }
             host.times.record(began, ended - began);
             metrics.count_tick(ended - began);
+            let change = host.strain.count_tick(ended);
+            host.announce(change);
             due = next_tick_due(due, ended);
             thread::sleep(due.saturating_sub(ended));
         }

@@ -206,10 +206,11 @@ impl Game {
             tracing::info!("The level has run for 207 days, and starts afresh");
             self.change_level(self.simulation.arena().clone());
         }
+        let passed = now.saturating_sub(self.now);
         self.listen(now);
         let mut commands = Vec::with_capacity(self.clients.len());
         for Client { queue, member, last_active, last_command, .. } in self.clients.values_mut() {
-            queue.release(|command| {
+            queue.release(passed, |command| {
                 if command != last_command.idle() {
                     *last_active = now;
                 }

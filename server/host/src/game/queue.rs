@@ -1,13 +1,15 @@
 //! A client's commands on their way into the simulation: each runs once, and in order.
 //!
-//! Every tick earns the right to run one. A client that was held up can catch up on what it has
-//! earned, and one with a fast clock gains nothing.
+//! Every 60th of a second earns the right to run one. A client that was held up can catch up on what
+//! it has earned, and one with a fast clock gains nothing. It goes by the time and not by the ticks,
+//! so that on an overloaded server players still move as they predict.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use ravelin_shared::command::Command;
 use ravelin_shared::protocol::commands::CommandNumber;
-use ravelin_shared::time::Ticks;
+use ravelin_shared::time::{TICK, Ticks};
 
 /// A thousandth over one, for honest clocks that run a little fast.
 const CREDIT_PER_TICK: f32 = 1.001;
@@ -68,9 +70,10 @@ impl Queue {
         self.waiting.drain(..count);
     }
 
-    /// Hands over this tick's commands.
-    pub fn release(&mut self, mut run: impl FnMut(Command)) {
-        self.credit = (self.credit + CREDIT_PER_TICK).min(MAX_CREDIT);
+    /// Hands over this tick's commands. `passed` is the time since the last tick.
+    pub fn release(&mut self, passed: Duration, mut run: impl FnMut(Command)) {
+        let earned = passed.div_duration_f32(TICK) * CREDIT_PER_TICK;
+        self.credit = (self.credit + earned).min(MAX_CREDIT);
         self.silence =
             Ticks(if self.waiting.is_empty() { self.silence.0.saturating_add(1) } else { 0 });
         if self.silence > PATIENCE {
@@ -120,7 +123,7 @@ mod tests {
     fn run(queue: &mut Queue, ticks: usize) -> Vec<Option<u16>> {
         let mut ran = Vec::new();
         for _ in 0..ticks {
-            queue.release(|command| {
+            queue.release(TICK, |command| {
                 ran.push(command.buttons.has(Buttons::FIRE).then_some(command.yaw.0))
             });
         }
@@ -161,6 +164,16 @@ mod tests {
         }
         assert!(ran.len() >= 198);
         assert!(ran.iter().copied().eq((1..=ran.len() as u16).map(Some)));
+    }
+
+    #[test]
+    fn a_server_at_half_its_pace_still_runs_every_command() {
+        let (mut queue, mut ran) = (Queue::default(), 0);
+        for tick in 0..300 {
+            send(&mut queue, tick * 2 + 1, tick * 2 + 2);
+            queue.release(TICK * 2, |_| ran += 1);
+        }
+        assert!(ran == queue.last_run().0 && ran >= 600 - SHORT as u32, "{ran}");
     }
 
     #[test]

@@ -64,7 +64,7 @@ async fn status(State(office): State<Arc<Office>>) -> Result<Json<Status>, Stall
 
 /// If ticks have stopped, it has the last figures that there were.
 async fn metrics(State(office): State<Arc<Office>>) -> impl IntoResponse {
-    let census = ask_briefly(&office, |host| host.game.census()).await.ok();
+    let census = ask_briefly(&office, |host| host.census()).await.ok();
     ([(CONTENT_TYPE, OPEN_METRICS)], office.metrics.render(census, office.store.health()))
 }
 
