@@ -39,6 +39,13 @@ pub fn normal([a, b, c]: &[Vertex; 3]) -> DVec3 {
 }
 
 impl Mesh {
+    /// One side of a convex outline, from which its points run anticlockwise.
+    pub fn fan(points: &[[f64; 3]], colour: DVec3) -> Self {
+        let vertex = |point: [f64; 3]| Vertex::new(point.into(), colour);
+        let fan = points[1..].windows(2).map(|edge| [points[0], edge[0], edge[1]].map(vertex));
+        Self { triangles: fan.collect() }
+    }
+
     pub fn add(&mut self, part: Mesh) {
         self.triangles.extend(part.triangles);
     }
@@ -92,6 +99,11 @@ impl Mesh {
     /// Makes it shine in its own colour, by night as by day.
     pub fn glowing(self) -> Self {
         self.edited(|vertex| vertex.glow = vertex.colour)
+    }
+
+    /// Like [`Self::glowing`], but it takes no light, so the sun does not bleach it.
+    pub fn burning(self) -> Self {
+        self.glowing().edited(|vertex| vertex.colour = DVec3::ZERO)
     }
 
     /// Lets the wind move it: not at all at the first height, and by `amount` at the second.

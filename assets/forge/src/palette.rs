@@ -54,6 +54,8 @@ pub const BRICK: Paint = Paint(0xc0603f);
 pub const PLUM: Paint = Paint(0x6b3f80);
 pub const SLATE: Paint = Paint(0x4d5378);
 pub const BILE: Paint = Paint(0xb0ab5a);
-/// These two are for what glows.
+/// These are for what glows.
+pub const WINE: Paint = Paint(0x54102c);
+pub const CRIMSON: Paint = Paint(0xb81c1c);
 pub const FLAME: Paint = Paint(0xff7424);
 pub const VENOM: Paint = Paint(0xa8f03c);

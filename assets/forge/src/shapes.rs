@@ -129,9 +129,7 @@ pub fn rod(from: [f64; 3], to: [f64; 3], radius: f64, paint: Paint) -> Mesh {
 
 /// Cloth, a leaf or a wing: a fan about the first point, with two sides and no thickness.
 pub fn sheet(points: &[[f64; 3]], paint: Paint) -> Mesh {
-    let vertex = |point: [f64; 3]| Vertex::new(point.into(), paint.linear());
-    let fan = points[1..].windows(2).map(|edge| [points[0], edge[0], edge[1]].map(vertex));
-    Mesh { triangles: fan.collect() }.two_sided()
+    Mesh::fan(points, paint.linear()).two_sided()
 }
 
 /// One of the horde's four glowing letters, 1 high, in the plane of X and Y.

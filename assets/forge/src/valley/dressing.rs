@@ -1,4 +1,4 @@
-//! Small things that nobody collides with: torches, reeds, pebbles, toadstools, bones, and the
+//! Small things that nobody collides with: torches, paving, reeds, pebbles, toadstools, bones, and the
 //! pines on the rim.
 
 use fastrand::Rng;
@@ -10,7 +10,7 @@ use super::places::furniture::{cresset, hanging, torch};
 use super::relief::past_rim;
 use super::ruins::FORECOURT;
 use super::{Plot, flora, roads, vault};
-use crate::math::{between, heading, noise};
+use crate::math::{between, heading, noise, ramp};
 use crate::mesh::Mesh;
 use crate::palette::*;
 use crate::shapes::{horn, lump};
@@ -18,6 +18,7 @@ use crate::shapes::{horn, lump};
 /// In metres.
 const TORCH_SPACING: f64 = 21.0;
 const VERGE: f64 = 4.6;
+const COBBLE: f64 = 0.72;
 
 struct Dresser<'a> {
     ground: &'a Ground,
@@ -40,6 +41,7 @@ pub fn strew(ground: &Ground, shadows: &[Plot]) -> Vec<(DVec2, Mesh)> {
             }
         }
     }
+    dresser.paving();
     let sconces = [-2.3, 2.3].map(|z| {
         let banner =
             hanging(2.0, COAT, GOLD).turned(0.0, -90.0, 0.0).moved(dvec3(-4.7, 3.2, 1.6 * z));
@@ -70,6 +72,32 @@ impl Dresser<'_> {
             let place = self.around(DVec2::ZERO, [4.0, 11.0]);
             self.pebble(place, ROCK, 0.2);
         }
+    }
+
+    /// What is left of it: patches along the roads near the keep, and most round its foot.
+    fn paving(&mut self) {
+        let cells = (-80..80).flat_map(|x| (-80..80).map(move |z| (x, z)));
+        for (x, z) in cells {
+            let cell = dvec2(f64::from(x) + 0.5 * f64::from(z & 1), 0.87 * f64::from(z)) * COBBLE;
+            let place = cell + heading(between(&mut self.rng, 0.0, 360.0)) * 0.08;
+            let (out, aside) = (place.length(), roads::distance(place));
+            let kept =
+                ramp(9.5, 3.0, out).max(0.55 * ramp(3.6, 2.0, aside) * ramp(70.0, 10.0, out));
+            if out > 3.4 && kept * (1.0 + noise(42, place, 4.0)) > between(&mut self.rng, 0.25, 0.9)
+            {
+                self.cobble(place);
+            }
+        }
+    }
+
+    fn cobble(&mut self, place: DVec2) {
+        let (twist, size) = (between(&mut self.rng, 0.0, 72.0), between(&mut self.rng, 0.3, 0.48));
+        let corners = [4.0, 3.0, 2.0, 1.0, 0.0].map(|corner| {
+            let way = heading(twist + 72.0 * corner + between(&mut self.rng, -14.0, 14.0));
+            (self.ground.surface(place + way * size * COBBLE) + DVec3::Y * 0.015).to_array()
+        });
+        let tone = SANDSTONE.linear().lerp(ROCK.linear(), between(&mut self.rng, 0.25, 0.8));
+        self.pieces.push((place, Mesh::fan(&corners, tone.lerp(DIRT.linear(), 0.3))));
     }
 
     fn shores(&mut self) {

@@ -6,9 +6,10 @@ use std::collections::HashMap;
 use glam::{DVec3, IVec2, Vec3Swizzles};
 
 use super::ground::Ground;
+use super::{Feature, ivy};
 use crate::math::{noise, ramp, speckle};
 use crate::mesh::{Mesh, Vertex, normal};
-use crate::palette::{LEAF, MOSS, PINE};
+use crate::palette::MOSS;
 
 /// In metres. A face longer than `LONGEST` is laid as several stones.
 const PROUD: f64 = 0.035;
@@ -16,11 +17,13 @@ const BEVEL: f64 = 0.075;
 const LONGEST: f64 = 2.6;
 /// The share of its colour that a stone has in a joint.
 const JOINT: f64 = 0.55;
+/// Of ivy at its thickest, to the square metre.
+const LEAVES: f64 = 34.0;
 
 /// Anticlockwise.
 type Quad = [Vertex; 4];
 
-pub fn dress(solid: &Mesh, ground: &Ground) -> Mesh {
+pub fn dress(Feature { solid, decor }: &Feature, ground: &Ground) -> Mesh {
     let quads = quads(solid);
     if quads.is_empty() {
         return Mesh::default();
@@ -31,7 +34,8 @@ pub fn dress(solid: &Mesh, ground: &Ground) -> Mesh {
         let before = centre + out * 0.06 + 0.0013;
         let top = quad.iter().map(|it| it.position.y).fold(f64::MIN, f64::max);
         let shows = out.y > -0.9 && top > ground.height(before.xz()) + 0.1;
-        (shows && !columns.holds(before.with_y(before.y.max(top - 0.2)))).then(|| face(quad, out))
+        (shows && !columns.holds(before.with_y(before.y.max(top - 0.2))))
+            .then(|| face(quad, out, decor))
     });
     stones.collect()
 }
@@ -77,12 +81,12 @@ fn split(quad: Quad) -> impl Iterator<Item = Quad> {
     })
 }
 
-fn face(quad: Quad, out: DVec3) -> Mesh {
+fn face(quad: Quad, out: DVec3, hangings: &Mesh) -> Mesh {
     let middle = centre(&quad);
     let [u, v] = sides(&quad).map(|side| (BEVEL / side).min(0.3));
     // Nothing grows on the horde's black stone.
     let is_pale = quad.iter().any(|it| it.colour.x > 0.3 && it.colour.x > 1.3 * it.colour.z);
-    let damp = if is_pale { noise(29, middle.xz() + middle.y * 0.35, 4.0) } else { -1.0 };
+    let damp = if is_pale { dampness(middle) } else { -1.0 };
     let top = [(u, v), (1.0 - u, v), (1.0 - u, 1.0 - v), (u, 1.0 - v)].map(|(u, v)| {
         let Vertex { position, colour, .. } = at(&quad, u, v);
         let moss = ramp(0.0, 0.8, damp + 0.4 * speckle(31, position)) * (0.3 + 0.5 * out.y);
@@ -94,22 +98,35 @@ fn face(quad: Quad, out: DVec3) -> Mesh {
     for (side, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
         triangles.extend([[foot[side], foot[next], top[next]], [foot[side], top[next], top[side]]]);
     }
-    if damp > 0.42 && out.y.abs() < 0.3 {
-        triangles.extend(ivy(&quad, out));
+    let mut stone = Mesh { triangles };
+    // Nor on a step, which is trodden.
+    if damp > 0.2 && out.y.abs() < 0.3 && sides(&quad).iter().all(|side| *side > 0.5) {
+        stone.add(leaves(&quad, out, hangings));
     }
-    Mesh { triangles }
+    stone
 }
 
-fn ivy(quad: &Quad, out: DVec3) -> impl Iterator<Item = [Vertex; 3]> {
+fn dampness(point: DVec3) -> f64 {
+    noise(29, point.xz() + point.y * 0.35, 4.0)
+}
+
+/// They keep clear of whatever hangs on the wall.
+fn leaves(quad: &Quad, out: DVec3, hangings: &Mesh) -> Mesh {
+    let is_behind = |point: DVec3, triangle: &[Vertex; 3]| {
+        let [a, b, c] = triangle.map(|it| it.position);
+        point.clamp(a.min(b).min(c), a.max(b).max(c)).distance(point) < 0.45
+    };
     let [width, height] = sides(quad);
-    (0..(width * height * 11.0) as u64).map(move |leaf| {
-        let luck = |which: u64| 0.5 + 0.5 * speckle(40 + 4 * leaf + which, centre(quad));
-        let stalk = at(quad, luck(0), luck(1)).position + out * (2.0 * PROUD + 0.04 * luck(2));
-        let (aside, colour) =
-            (DVec3::Y.cross(out) * 0.15, PINE.linear().lerp(LEAF.linear(), luck(2)));
-        let tip = stalk + aside * (luck(3) - 0.5) - DVec3::Y * 0.32 + out * 0.07;
-        [stalk + aside, stalk - aside, tip].map(|corner| Vertex::new(corner, colour))
-    })
+    let stalks = (0..(width * height * LEAVES) as u32).map(f64::from).map(|leaf| {
+        // These two steps spread points evenly over a square.
+        let share = |step: f64| (leaf * step + speckle(40, centre(quad))).rem_euclid(1.0);
+        at(quad, share(0.7549), share(0.5698)).position + out * 1.6 * PROUD
+    });
+    stalks
+        .filter(|it| ivy::grows(*it, 1.2 * ramp(0.2, 0.9, dampness(*it)) - 0.3))
+        .filter(|it| !hangings.triangles.iter().any(|triangle| is_behind(*it, triangle)))
+        .map(|stalk| ivy::leaf(stalk, out, 0.22))
+        .collect()
 }
 
 /// A mesh's triangles, by the square metres of ground that they stand over.

@@ -11,6 +11,7 @@ mod facing;
 mod firelight;
 mod flora;
 mod ground;
+mod ivy;
 mod masonry;
 mod places;
 mod relief;
@@ -66,7 +67,7 @@ pub fn level() -> Vec<u8> {
     for (place, feature) in scenery.features {
         let cell = ((place + HALF_WIDTH) / (2.0 * HALF_WIDTH) * CHUNKS as f64).as_usizevec2();
         let chunk = &mut chunks[cell.y * CHUNKS + cell.x];
-        chunk.decor.add(facing::dress(&feature.solid, &ground));
+        chunk.decor.add(facing::dress(&feature, &ground));
         chunk.solid.add(feature.solid);
         chunk.decor.add(feature.decor);
     }

@@ -64,7 +64,7 @@ pub fn populate(wild: &Ground, ground: &Ground) -> Scenery {
     let solid = vault::build().moved(ground.surface(vault::CENTRE));
     scenery.features.push((vault::CENTRE, Feature { solid, ..Feature::default() }));
     let (stack, foot) = (ledge::build(), ground.surface(ledge::CENTRE));
-    let decor = ledge::trimmings(&stack).moved(foot);
+    let decor = ledge::trimmings().moved(foot);
     scenery.features.push((ledge::CENTRE, Feature { solid: stack.moved(foot), decor }));
     scenery.shadows.push(Plot { centre: ledge::CENTRE, radius: 10.0 });
     scenery.features.push((DVec2::ZERO, bailey::build()));

@@ -15,6 +15,8 @@ pub fn paint(ground: &Ground, shadows: &[Plot]) -> Vec<DVec3> {
         let soil = grass(ground, point).lerp(DIRT.linear(), wear(point));
         let soil = worked(blighted(soil, point), ground.surface(point));
         let bare = ramp(0.62, 1.0, ground.slope(point)).max(ramp(44.0, 52.0, ground.height(point)));
+        // Sand lies on the lake's bed, however steep.
+        let bare = bare * ramp(LAKE.bare - 1.0, LAKE.bare + 3.0, point.distance(LAKE.centre));
         let colour = soil.lerp(rock(ground.surface(point)), bare);
         colour * light(ground, shadows, point) * (1.0 + 0.06 * speckle(11, point.extend(0.0)))
     };

@@ -12,8 +12,10 @@ fn a_structure_fills_its_capsule_and_has_a_light_in_it() {
     for (name, radius, height) in STRUCTURES {
         let model = Figure::load(name).model;
         let (low, high) = bounds(model.triangles("").as_flattened());
+        // Nothing aims at the keep's spire.
+        let tallest = if name == "keep" { 1.8 } else { 1.2 };
 
-        assert!(low.y < -0.3 && (1.0..=1.2).contains(&(high.y / height)), "{name}: {high}");
+        assert!(low.y < -0.3 && (1.0..=tallest).contains(&(high.y / height)), "{name}: {high}");
         assert!((1.0..1.4).contains(&(high.x / radius)), "{name}: {high}");
         assert!(model.0.materials().any(|material| material.emissive_factor()[0] > 0.5), "{name}");
     }

@@ -57,7 +57,7 @@ fn can_walk(from: &Triangle, edge: Vec3, to: &Triangle) -> bool {
 }
 
 #[test]
-fn the_level_is_512_m_square_in_64_chunks_and_under_7_mb() {
+fn the_level_is_512_m_square_in_64_chunks_and_under_8_mb() {
     let model = Model::load(PATH);
     let chunks = model.0.nodes().filter(|node| node.name().unwrap().starts_with("ground"));
     let (low, high) = bounds(GROUND.as_flattened());
@@ -65,7 +65,7 @@ fn the_level_is_512_m_square_in_64_chunks_and_under_7_mb() {
     assert_eq!(chunks.count(), 64);
     assert_eq!((low.x, low.z, high.x, high.z), (-256.0, -256.0, 256.0, 256.0));
     assert!(GROUND.iter().all(|face| normal(face).y > 0.0));
-    assert!(read(PATH).len() < 7_000_000);
+    assert!(read(PATH).len() < 8_000_000);
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! The horde's gate: a pointed arch of black stone, cut with runes, round a whirl of fire.
 
-use glam::{DVec3, dvec3};
+use glam::{DVec2, DVec3, dvec2, dvec3};
 
 use super::{BASE, BODY, Habit, Structure, falls};
 use crate::math::heading;
 use crate::mesh::Mesh;
 use crate::palette::*;
-use crate::shapes::{block, chamfered, loft, loft_forward, pipe, rune, spike, square, tube};
+use crate::shapes::{block, chamfered, loft, pipe, rune, spike, tube};
 
 /// The joints of the jamb at +X: the middle, the height, the half width and the half depth.
 const JAMB: [[f64; 4]; 5] = [
@@ -42,10 +42,10 @@ pub fn gate() -> Structure {
     gate.hang("skull", BODY, DVec3::Y * 7.5, skull(), fall);
 
     // The fire goes out by sinking into the ground.
-    let veil = [(0.2, 1.9), (4.0, 2.1), (5.8, 1.5), (7.2, 0.3)];
-    let veil = loft(&square(), &veil.map(|(y, x)| ([0.0, y, 0.0], [x, 0.08], POPPY))).glowing();
-    let veil = gate.hang("veil", BODY, WHIRL, veil, falls(0.0, [0.0, -4.6, 0.0], [0.0; 3]));
-    gate.hang("whirl", veil, WHIRL, whirl().moved(WHIRL), Habit::Spins(DVec3::Z * 360.0));
+    let veil = gate.hang("veil", BODY, WHIRL, veil(), falls(0.0, [0.0, -4.6, 0.0], [0.0; 3]));
+    for (arms, turns) in [(whirl(5, 1.0, 0.2, FLAME), 1.0), (whirl(3, 0.72, 0.3, EMBER), 2.0)] {
+        gate.hang("whirl", veil, WHIRL, arms.moved(WHIRL), Habit::Spins(DVec3::Z * 360.0 * turns));
+    }
     gate
 }
 
@@ -83,15 +83,45 @@ fn skull() -> Mesh {
     Mesh::from_iter([bone, side.paired(), nose, spike([0.0, 8.3, 0.0], [0.0, 9.3, 0.0], 0.3, SOOT)])
 }
 
-/// Arms of flame that wind into a black eye.
-fn whirl() -> Mesh {
-    let path = [0.0, 1.0, 2.0, 3.0, 4.0].map(|step| {
-        let point = heading(32.0 * step) * (0.45 + 0.35 * step);
-        ([point.x, point.y, 0.0], 0.24 - 0.015 * step * step)
+/// Rings of jagged fire, white hot at the stone and darker by steps down to one staring eye.
+fn veil() -> Mesh {
+    let half = [(0.0, 0.2), (1.7, 0.2), (2.0, 2.0), (1.95, 4.0), (1.35, 5.8), (0.0, 7.2)];
+    let mirrored = half[1..5].iter().rev().map(|&(x, y)| (-x, y));
+    let rim: Vec<_> =
+        half.into_iter().chain(mirrored).map(|(x, y)| dvec2(x, y - WHIRL.y)).collect();
+    // Each is a share of the way out to the rim, and the paint inside it.
+    let rings =
+        [(0.0, SOOT), (0.24, SOOT), (0.42, WINE), (0.64, CRIMSON), (0.86, FLAME), (1.03, EMBER)];
+    let point = |ring: usize, step: usize| {
+        let along = (2 * step + ring + 1) as f64 / 6.0;
+        let corner = |index: usize| rim[index % rim.len()];
+        let point: DVec2 = corner(along as usize).lerp(corner(along as usize + 1), along.fract());
+        (WHIRL + point.extend(0.0) * rings[ring].0).to_array()
+    };
+    let mut veil = Mesh::default();
+    for (ring, step) in
+        (1..rings.len()).flat_map(|ring| (0..3 * rim.len()).map(move |it| (ring, it)))
+    {
+        let [inner, outer] =
+            [ring - 1, ring].map(|ring| [step, step + 1].map(|it| point(ring, it)));
+        veil.add(Mesh::fan(&[outer[0], outer[1], inner[1]], rings[ring].1.linear()));
+        if ring > 1 {
+            veil.add(Mesh::fan(&[inner[0], outer[0], inner[1]], rings[ring - 1].1.linear()));
+        }
+    }
+    let iris = pipe(8, &[(-0.34, 0.3, EMBER), (0.0, 0.5, EMBER), (0.34, 0.3, EMBER)]);
+    let pupil = pipe(4, &[(-0.38, 0.4, SOOT), (0.38, 0.4, SOOT)]).scaled(dvec3(0.3, 1.0, 1.0));
+    Mesh::from_iter([veil.two_sided(), iris.moved(WHIRL), pupil.moved(WHIRL)]).burning()
+}
+
+/// Arms of flame that wind into the eye, in a layer that is `depth` from the veil on both sides.
+fn whirl(arms: u32, size: f64, depth: f64, paint: Paint) -> Mesh {
+    let path = [(0.0, 0.0), (1.0, 0.1), (2.0, 0.15), (3.0, 0.13), (4.0, 0.08), (5.0, 0.0)];
+    let path = path.map(|(step, radius)| {
+        let point = heading(30.0 * step) * (0.62 + 0.24 * step * size);
+        ([point.x, point.y, 0.0], radius * size)
     });
-    let arm = tube(4, &path, EMBER).glowing();
-    let arms = (0..5).map(|index| arm.clone().turned(0.0, 0.0, 72.0 * f64::from(index)));
-    let eye = pipe(10, &[(-0.3, 0.62, SOOT), (0.3, 0.62, SOOT)]);
-    let slit = [-0.34, 0.34].map(|z| ([0.0, 0.0, z], [0.16, 0.16], EMBER));
-    arms.chain([eye, loft_forward(&square(), &slit).glowing()]).collect()
+    let arm = tube(4, &path, paint).scaled(dvec3(1.0, 1.0, depth / 0.15));
+    let turned = |index| arm.clone().turned(0.0, 0.0, 360.0 * f64::from(index) / f64::from(arms));
+    (0..arms).map(turned).collect::<Mesh>().burning()
 }

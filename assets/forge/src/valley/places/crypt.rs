@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{DVec3, dvec2, dvec3};
 
 use super::furniture::{COVER, brazier, flame, gable};
-use super::{DOORWAY, ashlar, blackened, pierced};
+use super::{DOORWAY, ashlar, blackened, ossuary, pierced};
 use crate::math::between;
 use crate::mesh::Mesh;
 use crate::palette::*;
@@ -14,17 +14,22 @@ use crate::valley::masonry::slab;
 use crate::valley::ruins::at;
 
 /// From the centre to the middle of a wall, where the door stands.
-const HALF: f64 = 14.5;
+pub const HALF: f64 = 14.5;
 const DEPTH: f64 = 1.0;
-const CEILING: f64 = 5.0;
+pub const INNER: f64 = HALF - DEPTH / 2.0;
+pub const CEILING: f64 = 5.0;
+/// The heights of the roof's foot and of the round window, and the X of each aisle's ridge.
+pub const EAVES: f64 = CEILING + 0.6;
+pub const ROSE: f64 = EAVES + 2.3;
+pub const AISLES: [f64; 2] = [7.1, 12.55];
 /// X and Z in one quarter of the hall. They leave room for the totems, 8 m from the centre.
-const PILLARS: [[f64; 2]; 4] = [[4.0, 3.0], [4.0, 10.6], [10.5, 4.0], [10.5, 10.6]];
+pub const PILLARS: [[f64; 2]; 4] = [[4.0, 3.0], [4.0, 10.6], [10.5, 4.0], [10.5, 10.6]];
 /// X, Z and twist.
 const TOMBS: [[f64; 3]; 4] =
     [[-5.5, 7.0, 90.0], [-5.5, -7.0, 90.0], [8.0, 0.0, 0.0], [0.0, -12.9, 90.0]];
 
 pub fn build(rng: &mut Rng) -> Feature {
-    let (outer, inner, courses) = (HALF + DEPTH / 2.0, HALF - DEPTH / 2.0, CEILING as u32);
+    let (outer, inner, courses) = (HALF + DEPTH / 2.0, INNER, CEILING as u32);
     let mut stone = at(pierced(rng, outer, courses, DEPTH), 0.0, HALF, 0.0);
     for (twist, half) in [(90.0, inner), (180.0, outer), (270.0, inner)] {
         let wall = ashlar(rng, [-half, half], 0..courses, DEPTH);
@@ -42,13 +47,12 @@ pub fn build(rng: &mut Rng) -> Feature {
             stone.add(at(pillar(rng), x, z, 0.0));
         }
     }
-    let mut crypt = Feature { solid: blackened(stone, 2.6), decor: Mesh::default() };
+    let mut crypt = Feature { solid: blackened(stone, 2.6), decor: ossuary::dress() };
     crypt.solid.add(portal(rng).moved(DVec3::Z * outer));
     crypt.solid.add(roof(outer + 0.3));
     for [x, z, twist] in TOMBS {
         crypt.solid.add(at(tomb(rng), x, z, twist));
-        let ghost = VENOM.linear();
-        let fire = flame(0.22).edited(|vertex| (vertex.colour, vertex.glow) = (ghost, ghost));
+        let fire = ossuary::ghostly(flame(0.22));
         let candle = Mesh::from_iter([lathe(5, &[(-0.4, 0.09, CREAM), (0.0, 0.07, CREAM)]), fire]);
         crypt.decor.add(at(candle.moved(dvec3(0.45, COVER + 0.4, -1.1)), x, z, twist));
     }
@@ -87,13 +91,13 @@ fn pillar(rng: &mut Rng) -> Mesh {
 
 /// A tall nave between four aisles, all too steep to be walked on, and a spire.
 fn roof(half: f64) -> Mesh {
-    let base = CEILING + 0.6;
-    let aisles = [7.1, 12.55]
-        .map(|x| gable([2.75, half], [base, base + 3.2], IRON).moved(DVec3::X * x).paired());
-    let nave = gable([4.4, half + 0.2], [base, base + 6.5], IRON);
+    let base = EAVES;
+    let aisles =
+        AISLES.map(|x| gable([2.75, half], [base, base + 3.2], SLATE).moved(DVec3::X * x).paired());
+    let nave = gable([4.4, half + 0.2], [base, base + 6.5], SLATE);
     let window = pipe(8, &[(0.0, 1.2, SOOT), (0.25, 1.1, SOOT)]);
-    let pane = pipe(8, &[(0.2, 0.8, POPPY), (0.3, 0.7, POPPY)]).glowing();
-    let window = Mesh::from_iter([window, pane]).moved(dvec3(0.0, base + 2.3, half + 0.15));
+    let pane = pipe(8, &[(0.2, 0.8, CRIMSON), (0.3, 0.7, CRIMSON)]).burning();
+    let window = Mesh::from_iter([window, pane]).moved(dvec3(0.0, ROSE, half + 0.15));
     let spire = [(9.5, 1.6, BASALT), (13.5, 1.5, SOOT), (13.7, 1.9, IRON), (19.0, 0.0, IRON)];
     aisles.into_iter().chain([nave, window, lathe(6, &spire)]).collect()
 }

@@ -109,10 +109,21 @@ fn shards(rng: &mut Rng) -> Mesh {
 fn crack(rng: &mut Rng, bearing: f64) -> Mesh {
     let stride = 1.7 + heading(bearing).y;
     let mut point = dvec2(0.0, -12.0) + heading(bearing) * 3.0;
-    let path = [0.16, 0.14, 0.11, 0.08, 0.0].map(|radius| {
-        let here = ([point.x, 0.0, point.y], radius);
+    let path = [0.2, 0.17, 0.13, 0.09, 0.0].map(|radius| {
+        let here = (point, radius);
         point += heading(bearing + between(rng, -40.0, 40.0)) * stride;
         here
     });
-    tube(4, &path, RUST).scaled(dvec3(1.0, 0.3, 1.0)).glowing()
+    // It zigzags between its bends, in a scorched bed.
+    let steps = path.array_windows().flat_map(|&[(from, wide), (to, narrow)]| {
+        [(0.0, 0.0), (0.36, 0.11), (0.64, -0.09)].map(|(share, aside)| {
+            (from.lerp(to, share) + (to - from).perp() * aside, wide + (narrow - wide) * share)
+        })
+    });
+    let steps = Vec::from_iter(steps.chain([path[4]]));
+    let seam = |width: f64, y: f64, paint| {
+        let path = steps.iter().map(|(at, radius)| ([at.x, 0.0, at.y], radius * width));
+        tube(4, &Vec::from_iter(path), paint).scaled(dvec3(1.0, 0.03, 1.0)).moved(DVec3::Y * y)
+    };
+    Mesh::from_iter([seam(1.7, 0.01, SOOT), seam(0.55, 0.03, FLAME).burning()])
 }

@@ -6,6 +6,7 @@ pub mod forecourt;
 pub mod fort;
 pub mod furniture;
 pub mod ledge;
+mod ossuary;
 pub mod stockade;
 
 use fastrand::Rng;
