@@ -5,7 +5,9 @@
 mod a2s;
 mod commands;
 mod console;
+mod content;
 mod datagrams;
+mod edits;
 mod pieces;
 mod rcon;
 mod replay;
@@ -28,6 +30,8 @@ pub const TARGETS: &[Target] = &[
     a2s::TARGET,
     console::TARGET,
     replay::TARGET,
+    content::DEFINITIONS,
+    content::MODELS,
 ];
 
 pub fn named(name: &str) -> Option<&'static Target> {

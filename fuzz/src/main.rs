@@ -20,12 +20,12 @@ libfuzzer_sys::fuzz_target!(init: write_seeds(), |input: &[u8]| {
     (TARGET.run)(input);
 });
 
-/// Into the folder that `RAVELIN_FUZZ_SEEDS` names. Each is run, so that no input pays for set-up.
+/// Into the folder that `RAVELIN_FUZZ_SEEDS` names. One is run, so that no input pays for set-up.
 #[cfg(feature = "libfuzzer")]
 fn write_seeds() {
     let Some(folder) = env::var_os("RAVELIN_FUZZ_SEEDS") else { return };
     for (nth, seed) in (TARGET.seeds)().into_iter().enumerate() {
-        (TARGET.run)(&seed);
+        assert!(nth > 0 || (TARGET.run)(&seed), "the first seed was refused");
         let path = std::path::Path::new(&folder).join(format!("seed-{nth}"));
         fs::write(path, seed).expect("fuzz/run has made the folder");
     }

@@ -100,7 +100,7 @@ fn the_most_commands_read_back_exactly_and_fit_a_datagram() {
     let mut random = Rng::with_seed(2);
     for count in 0..=MAX_COMMANDS {
         let newest = Tick(random.u32(..));
-        let receipt = Receipt { base: newest - Ticks(30), newest, arrived: random.u64(..1 << 10) };
+        let receipt = Receipt { base: newest - Ticks(30), newest, arrived: random.u64(..1 << 10).into() };
         let commands = (0..count).map(|_| any_command(&mut random, newest)).collect();
         let message = Commands { receipt, first: CommandNumber(random.u32(..)), commands };
 

@@ -111,6 +111,8 @@ pub struct Interest {
     scanned: Option<(u8, Tick)>,
     /// Within this, a moving actor is in every snapshot. A crowd shortens it.
     near_limit: Option<Square>,
+    /// After an outage, all that is in doubt is news again, and what was lost goes before the rest.
+    pub is_recovering: bool,
 }
 
 impl Interest {
@@ -119,14 +121,14 @@ impl Interest {
         cache::warm(self.seated.as_slice());
     }
 
-    /// Everything worth telling, in rising order of slot. With `repeats`, so is all that is in doubt.
-    pub fn gather(&mut self, vista: &Vista, own: &Own, repeats: bool, news: &mut Vec<News>) {
-        if repeats {
+    /// Everything worth telling, in rising order of slot.
+    pub fn gather(&mut self, vista: &Vista, own: &Own, news: &mut Vec<News>) {
+        if self.is_recovering {
             let in_doubt = self.entries.iter().zip(0..).filter(|(entry, _)| entry.in_doubt > 0);
             in_doubt.for_each(|(_, place)| self.watches.alert(Slot(place)));
         }
         self.viewer = Point::of(own.motion.position);
-        self.examine_entries(vista, own, repeats, news);
+        self.examine_entries(vista, own, news);
         self.seat_newcomers(vista, own, news);
         self.near_limit = near_limit(news);
         if let Some(limit) = self.near_limit {
@@ -139,7 +141,7 @@ impl Interest {
 
     /// Finds the entries that need news, and empties those whose actors have gone. This runs for
     /// half the actors in every view, so its loop has no branch that is often taken.
-    fn examine_entries(&mut self, vista: &Vista, own: &Own, repeats: bool, news: &mut Vec<News>) {
+    fn examine_entries(&mut self, vista: &Vista, own: &Own, news: &mut Vec<News>) {
         let alerted = self.watches.alerted(vista.atlas.stirs(), vista.tick, own.placings);
         news.resize(alerted.len(), News::BLANK);
         let mut count = 0;
@@ -161,7 +163,7 @@ impl Interest {
             vista.warm(entry.actor, it.range);
             news[count] = it;
             let is_news = (is_due | it.is_of_near_mover()) & (entry.state != State::Empty);
-            count += usize::from(is_news | (repeats & (entry.in_doubt > 0)));
+            count += usize::from(is_news | (self.is_recovering & (entry.in_doubt > 0)));
         }
         news.truncate(count);
     }
@@ -219,11 +221,12 @@ impl Interest {
         let waited = f32::from(entry.waited) / 7.0;
         match news.told.revision {
             None => waited + 30.0,
-            Some(_) if entry.settled.is_none() && entry.told.is_none() => {
+            Some(_) if (entry.settled.is_none() || self.is_recovering) && entry.told.is_none() => {
                 waited + 2.0 + 200.0 / (news.distance.metres() + 1.0)
             }
             Some(_)
                 if news.is_of_near_mover()
+                    && !self.is_recovering
                     && news.distance <= self.near_limit.unwrap_or(Square::ANY) =>
             {
                 f32::INFINITY

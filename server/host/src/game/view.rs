@@ -66,7 +66,8 @@ impl View {
         // After a long silence nothing is sent that a receipt could not vouch for.
         let can_tell = receipt.reaches(tick) && !ledger.is_full();
         if can_tell {
-            self.interest.gather(vista, &own, self.repeats_left > 0, news);
+            self.interest.is_recovering = self.repeats_left > 0;
+            self.interest.gather(vista, &own, news);
             self.repeats_left = self.repeats_left.saturating_sub(1);
         } else {
             news.clear()

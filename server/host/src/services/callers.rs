@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use ipnet::IpNet;
@@ -18,20 +18,20 @@ use crate::allowance::household;
 const BACKLOG: i32 = 4096;
 /// For a caller's first byte, while there is room.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// When there is none: for that byte, and for a caller to be known.
-const GRACE: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(1500)];
+/// When there is none, a caller may stay this long: until that byte, until it is known, and in all.
+const GRACE: [Duration; 3] =
+    [Duration::from_millis(100), Duration::from_millis(1500), Duration::from_secs(60)];
+const SPOKEN: usize = 1;
+const KNOWN: usize = 2;
 
-/// How far a caller has got.
+/// How far a caller has got, as a place in [`GRACE`].
 #[derive(Default)]
-pub struct Progress {
-    has_spoken: AtomicBool,
-    is_known: AtomicBool,
-}
+pub struct Progress(AtomicUsize);
 
 impl Progress {
-    /// It has made its request or given its password, and from now on keeps its place.
+    /// It has made its request or given its password, and from now on goes last.
     pub fn mark_known(&self) {
-        self.is_known.store(true, Ordering::Relaxed);
+        self.0.store(KNOWN, Ordering::Relaxed);
     }
 }
 
@@ -42,18 +42,13 @@ struct Caller {
     task: AbortHandle,
 }
 
-impl Caller {
-    fn is_overdue(&self, now: Instant) -> bool {
-        let Progress { has_spoken, is_known } = &*self.progress;
-        let grace = GRACE[usize::from(has_spoken.load(Ordering::Relaxed))];
-        !is_known.load(Ordering::Relaxed) && now >= self.came + grace
-    }
-}
-
 /// Of those who are overdue, the first to have come from the address that has most.
 fn most_idle(callers: &HashMap<Id, Caller>) -> Option<&Caller> {
-    let (now, mut counts) = (Instant::now(), HashMap::<IpNet, usize>::new());
-    let overdue: Vec<_> = callers.values().filter(|it| it.is_overdue(now)).collect();
+    let stage = |caller: &Caller| caller.progress.0.load(Ordering::Relaxed);
+    let (now, are_all_known) = (Instant::now(), callers.values().all(|it| stage(it) == KNOWN));
+    let may_go = callers.values().filter(|it| are_all_known || stage(it) < KNOWN);
+    let overdue: Vec<_> = may_go.filter(|it| now >= it.came + GRACE[stage(it)]).collect();
+    let mut counts = HashMap::<IpNet, usize>::new();
     overdue.iter().for_each(|it| *counts.entry(it.home).or_default() += 1);
     overdue.into_iter().max_by_key(|it| (counts[&it.home], now - it.came))
 }
@@ -88,7 +83,7 @@ pub async fn accept<F: Future<Output = io::Result<()>> + Send + 'static>(
         let its_progress = progress.clone();
         let task = tasks.spawn(async move {
             timeout(PATIENCE, socket.peek(&mut [0])).await??;
-            its_progress.has_spoken.store(true, Ordering::Relaxed);
+            its_progress.0.store(SPOKEN, Ordering::Relaxed);
             attend(socket, from, its_progress).await
         });
         let (home, came) = (household(from.ip()), Instant::now());

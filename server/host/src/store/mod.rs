@@ -27,6 +27,7 @@ use tracing::{error, info};
 
 /// For a piece of work that somebody waits for, with its wait for the connection.
 const PATIENCE: Duration = Duration::from_millis(2500);
+const MAX_UNSAVED: usize = 50_000;
 const REMINDER: Duration = Duration::from_secs(60);
 
 pub struct Store {
@@ -100,7 +101,16 @@ impl Store {
 
     pub fn keep(&self, visits: Vec<Visit>) {
         let mut state = self.state();
-        visits.into_iter().for_each(|visit| state.backlog.add_visit(visit));
+        let is_full = |state: &State| state.backlog.visits.len() >= MAX_UNSAVED;
+        let was_full = is_full(&state);
+        for visit in visits {
+            if !is_full(&state) || state.backlog.visits.contains_key(&visit.id) {
+                state.backlog.add_visit(visit);
+            }
+        }
+        if is_full(&state) && !was_full {
+            tracing::warn!("{MAX_UNSAVED} visits wait for the database, and later ones are not kept");
+        }
     }
 
     /// It holds on this server at once, and on the others after the next `sync` of each.
