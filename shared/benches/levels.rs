@@ -1,7 +1,7 @@
 //! What a level costs to load and to bake, in several shapes and at sizes ten times apart.
 //!
-//! Each is measured in a process of its own, from Linux's `/proc`, over what the default content
-//! costs. An argument picks the shapes that have it in their names.
+//! Each is measured in a process of its own, from Linux's `/proc`. The times leave out the default
+//! content, and the peak does not. An argument picks the shapes that have it in their names.
 
 #[path = "../tests/levels/build.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
@@ -22,8 +22,8 @@ const FOLDER: &str = "RAVELIN_BENCH_FOLDER";
 
 /// Each makes a level that is so many times its smallest.
 const SHAPES: [(&str, fn(f32) -> Model, &[f32]); 5] = [
-    ("dense terrain", dense, &[1.0, 10.0, 100.0]),
-    ("wide terrain", wide, &[1.0, 10.0, 100.0]),
+    ("dense terrain", dense, &[0.8, 8.0, 80.0]),
+    ("wide terrain", wide, &[0.8, 8.0, 80.0]),
     ("small nodes", nodes, &[1.0, 10.0, 100.0]),
     ("floors", floors, &[1.0, 10.0]),
     ("slivers", slivers, &[1.0, 10.0, 100.0]),
@@ -85,7 +85,7 @@ fn peak_megabytes() -> f64 {
 fn measure(folder: &Path) {
     let start = cpu_seconds();
     drop(Content::embedded().expect("the default content is sound"));
-    let (ready, least) = (cpu_seconds(), peak_megabytes());
+    let ready = cpu_seconds();
     let content =
         Content::load(Files::open(Some(folder)).expect("it is there")).expect("it is sound");
     let level = Level::from_content(&content, "mine").expect("it is within the limits");
@@ -97,7 +97,7 @@ fn measure(folder: &Path) {
         meshes.expect("it can be baked")[0].area(),
         (loaded - ready - (ready - start)).max(0.0),
         cpu_seconds() - loaded,
-        peak_megabytes() - least,
+        peak_megabytes(),
     );
 }
 

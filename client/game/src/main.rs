@@ -125,7 +125,9 @@ fn play(cli: Cli) -> Result<AppExit> {
             None => return Ok(AppExit::Success),
             darkroom => (darkroom, None),
         },
-        Some(Command::Preview(preview)) => (None, Some(preview.prepare(cli.content.clone())?)),
+        Some(Command::Preview(preview)) => {
+            (None, Some(preview.prepare(cli.content.clone(), cli.data.clone())?))
+        }
         None => (None, None),
     };
     // The pools are process-wide, and a server or a session would size them for itself alone.

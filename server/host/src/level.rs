@@ -9,6 +9,9 @@ use ravelin_shared::level::Level;
 use ravelin_shared::navigation::Bakery;
 use ravelin_simulation::Arena;
 
+/// In m². So little ground is more often a wrong scale than a design.
+const CRAMPED: f32 = 100.0;
+
 /// The default content, under a folder if there is one.
 pub fn open_content(folder: Option<&Path>) -> Result<Content> {
     Ok(Content::load(Files::open(folder)?)?)
@@ -28,6 +31,14 @@ pub fn survey_arena(
     let arena = Arena::survey(content, level.into(), bakery)?;
     let misplaced = Faults(arena.level.misplaced(&arena.content, &arena.mesh));
     as_on_disk(misplaced, Path::new(id_or_file)).0.iter().for_each(|it| tracing::warn!("{it}"));
+    if !arena.mesh.is_empty() && arena.mesh.area() < CRAMPED {
+        tracing::warn!(
+            "Level {:?} has only {:.0} m² to walk on. If it is not in metres, give it a `scale` in a \
+             RON file beside it",
+            arena.level.name,
+            arena.mesh.area()
+        );
+    }
     Ok(arena)
 }
 

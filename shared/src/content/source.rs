@@ -97,6 +97,20 @@ impl<'a> Source<'a> {
         (self.path.to_owned(), line)
     }
 
+    /// The place of each entry of a list, from a field that each has once. Past the first few, whose
+    /// lines each take a pass over the file to find, it is the list's own.
+    pub fn places_in(
+        &self,
+        list: &str,
+        field: &str,
+    ) -> impl Iterator<Item = (String, usize)> + use<> {
+        let (page, whole) = (self.library.page(self.path), self.place_of(list));
+        let lines =
+            page.document.iter().flat_map(|it| it.places_of(field).map(|(at, _)| it.line_of(at)));
+        let lines = lines.take(2 * MAX_FAULTS).map(|line| (self.path.to_owned(), line));
+        Vec::from_iter(lines).into_iter().chain(std::iter::repeat(whole))
+    }
+
     /// A fault that has its place already, which may be in a file that this one names.
     pub fn report(&mut self, fault: Fault) {
         if !self.is_full() {

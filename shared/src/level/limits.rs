@@ -12,6 +12,8 @@ pub const MAX_TRIANGLES: usize = 2_500_000;
 pub const MAX_AREA: f64 = 4.0;
 pub const MAX_LENGTH: f64 = 10_000.0;
 pub const MAX_PLACES: usize = 10_000;
+/// In the content. Each may name the same large file, which a joining client would read every time.
+pub const MAX_LEVELS: usize = 128;
 pub const MAX_POOLS: usize = 64;
 /// Of a landscape: along a side, the pixels along a side of its map, and the cells that all of its
 /// strokes pass over.

@@ -3,6 +3,7 @@
 mod bake;
 mod corners;
 mod doorways;
+mod drape;
 mod face;
 mod mainland;
 mod path;

@@ -116,13 +116,20 @@ fn a_model_stands_on_a_landscape() {
 
 #[test]
 fn a_faulty_landscape_has_all_its_faults_reported() {
-    let strokes = r#"map: "hills.png", strokes: [(brush: Raise, size: 9),
+    let strokes = r#"map: "hills.png", strokes: [(brush: Raise, at: (0, 0), size: 9),
+        (brush: Raise, size: 9),
         (brush: Smooth, at: (0, 0), size: -1, strength: 3, material: "drit")]"#;
     let wide = "(brush: Raise, at: (0, 0), size: 200),".repeat(2000);
 
     assert_says(
         &faults(plan(strokes).with("levels/hills.png", "GIF89a")),
-        &["is not a PNG", "needs `at", "size must be", "strength must be", "Closest: \"dirt\""],
+        &[
+            "is not a PNG",
+            "mine.ron:2: a stroke needs `at",
+            "size must be",
+            "strength must be",
+            "Closest: \"dirt\"",
+        ],
     );
     assert_says(&faults(plan(&format!("cell: 0.25, strokes: [{wide}]"))), &["Use fewer strokes"]);
 }

@@ -4,6 +4,8 @@ use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 
+use super::swatches::Swatches;
+
 /// Samples along each side of a pixel.
 const FINENESS: u32 = 2;
 
@@ -35,13 +37,14 @@ impl Facet {
     }
 }
 
-/// The triangles of a binary glTF file, at rest, in its vertices' and materials' colours.
+/// The triangles of a binary glTF file, at rest, in the colours of its vertices, materials and
+/// textures.
 pub fn facets(file: &[u8]) -> Vec<Facet> {
     let Ok(model) = gltf::Gltf::from_slice(file) else { return Vec::new() };
     let scene = model.default_scene().or(model.scenes().next());
     let mut due: Vec<_> =
         scene.iter().flat_map(|it| it.nodes()).map(|it| (it, Mat4::IDENTITY)).collect();
-    let mut facets = Vec::new();
+    let (mut facets, mut swatches) = (Vec::new(), Swatches::default());
     // A file whose nodes go round in a circle runs out of turns.
     for _ in 0..model.nodes().len() {
         let Some((node, above)) = due.pop() else { break };
@@ -56,6 +59,7 @@ pub fn facets(file: &[u8]) -> Vec<Facet> {
                 reader.read_colors(0).into_iter().flat_map(|it| it.into_rgb_f32()).collect();
             let base =
                 Vec4::from(part.material().pbr_metallic_roughness().base_color_factor()).xyz();
+            let skin = swatches.skin(&model, &part);
             let order: Vec<u32> = match reader.read_indices() {
                 Some(indices) => indices.into_u32().collect(),
                 None => (0..points.len() as u32).collect(),
@@ -64,8 +68,10 @@ pub fn facets(file: &[u8]) -> Vec<Facet> {
                 let [a, b, c] = corners.map(|it| points.get(it as usize).copied());
                 let tint =
                     |it: &u32| tints.get(*it as usize).map_or(Vec3::ONE, |it| Vec3::from(*it));
-                let colour =
-                    LinearRgba::from_vec3(corners.iter().map(tint).sum::<Vec3>() / 3.0 * base);
+                let texture = skin.as_ref().map_or(Vec3::ONE, |it| it.colour(*corners));
+                let colour = LinearRgba::from_vec3(
+                    corners.iter().map(tint).sum::<Vec3>() / 3.0 * base * texture,
+                );
                 Some(Facet { corners: [a?, b?, c?], colour })
             }));
         }
@@ -90,7 +96,13 @@ impl Canvas {
         }
         let colour = Srgba::from(facet.colour).to_u8_array();
         for y in low.y..high.y {
-            for x in low.x..high.x {
+            // A long, thin facet covers little of its rectangle.
+            let middle = y as f32 + 0.5;
+            let sides = [(a, b), (b, c), (c, a)].into_iter();
+            let sides = sides.filter(|(p, q)| p.y.min(q.y) <= middle && middle < p.y.max(q.y));
+            let ends = sides.map(|(p, q)| p.x.lerp(q.x, (middle - p.y) / (q.y - p.y)));
+            let (left, right) = ends.fold((f32::MAX, 0.0_f32), |it, x| (it.0.min(x), it.1.max(x)));
+            for x in low.x.max((left - 1.0) as u32)..high.x.min((right + 1.0) as u32) {
                 let point = Vec2::new(x as f32 + 0.5, y as f32 + 0.5);
                 let (a, b, c) = (a - point, b - point, c - point);
                 let shares = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;

@@ -57,7 +57,8 @@ fn paint(level: &Level, ground: Rect) -> Image {
     let (mut canvas, scale) = (Canvas::new(UVec2::splat(PIXELS)), PIXELS as f32 / ground.width());
     let place = |point: Vec3| ((point.xz() - ground.min) * scale).extend(point.y);
     let land = level.drawing().map_or_else(|| field(ground), |it| facets(it));
-    for facet in land {
+    let roof = roof_of(level, ground).unwrap_or(f32::INFINITY);
+    for facet in land.into_iter().filter(|it| it.corners.iter().any(|corner| corner.y < roof)) {
         let normal = facet.normal() * facet.normal().y.signum();
         let light = 0.25 + 0.6 * normal.dot(Vec3::new(-0.5, 0.7, -0.5)).max(0.0);
         let grey = LinearRgba::gray(facet.colour.luminance());
@@ -81,6 +82,29 @@ fn paint(level: &Level, ground: Rect) -> Image {
         dash(&mut canvas, lane.iter().map(|point| place(point.to_bevy()).xy()).collect());
     }
     canvas.into_image()
+}
+
+/// Just under the ceiling, if most of the storey that the spawn is on has one.
+fn roof_of(level: &Level, ground: Rect) -> Option<f32> {
+    const SAMPLES: u16 = 16;
+    /// In metres: over a floor, and the furthest that a floor or a ceiling is looked for.
+    const HEAD: f32 = 1.7;
+    const RANGE: f32 = 60.0;
+    let (geometry, up) = (&level.geometry, glam::Vec3::Y);
+    let above = level.plan.spawn + up * HEAD;
+    let height = above.y - geometry.cast_ray(above, -up, RANGE).unwrap_or(HEAD) + HEAD;
+    let heads = (0..SAMPLES * SAMPLES).map(|nth| {
+        let share =
+            (Vec2::new((nth % SAMPLES).into(), (nth / SAMPLES).into()) + 0.5) / f32::from(SAMPLES);
+        let point = ground.min + share * ground.size();
+        glam::Vec3::new(point.x, height, point.y)
+    });
+    let open =
+        heads.filter(|it| geometry.cast_ray(*it, -up, RANGE).is_some() && !geometry.encloses(*it));
+    let mut rooms: Vec<_> =
+        open.map(|it| geometry.cast_ray(it, up, RANGE).unwrap_or(f32::INFINITY)).collect();
+    rooms.sort_by(f32::total_cmp);
+    rooms.get(rooms.len() / 2).map(|room| height + room - 0.1)
 }
 
 fn field(ground: Rect) -> Vec<Facet> {

@@ -135,7 +135,7 @@ fn disc(pool: &Pool) -> Vec<Vec3> {
 /// Each triangle of its outline is divided alike, so that their corners meet.
 fn sheet(pool: &Pool) -> Vec<Vec3> {
     let most = (6 * MAX_RINGS * MAX_RINGS / pool.outline.len() as u32).isqrt();
-    let rows = ((2.0 * pool.radius / FACET) as u32).clamp(1, 2 * most);
+    let rows = ((2.0 * pool.radius / FACET) as u32).clamp(1, most);
     let mut corners = Vec::new();
     for triangle in pool.triangles(0) {
         let [a, b, c] = triangle.map(|it| (it - pool.centre).to_bevy());

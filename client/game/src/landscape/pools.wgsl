@@ -29,7 +29,8 @@ fn vertex(in: Vertex) -> Fragment {
     var out: Fragment;
     out.point = (get_world_from_local(in.instance_index) * vec4(in.position, 1.0)).xyz;
     let beat = 6.28 * hash(floor(out.point.xz * 8.0));
-    let rise = SWELL * sin(1.2 * globals.time + beat);
+    // A film on a floor must not sink through it.
+    let rise = max(SWELL * sin(1.2 * globals.time + beat), -0.5 * abs(in.color.r));
     out.point.y += rise;
     out.depth = in.color.r + rise;
     out.pixel = position_world_to_clip(out.point);

@@ -8,6 +8,7 @@
 mod faults;
 mod figure;
 mod guides;
+mod level;
 mod orbit;
 mod panel;
 mod watch;
@@ -18,12 +19,14 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use bevy::prelude::*;
 use clap::Args;
-use ravelin_server::level::{open_content, open_level};
+use ravelin_server::baking::bakery;
+use ravelin_server::level::{open_content, open_level, survey_arena};
 use ravelin_shared::day::DUSK;
 use ravelin_shared::ids::CharacterId;
 use ravelin_shared::typed::{closest, composed, number};
 
 use self::faults::Complaint;
+use self::level::Survey;
 use self::watch::Watcher;
 pub use crate::gallery::camera::{Exhibit, Tripod};
 use crate::link::{self, Stage};
@@ -45,7 +48,7 @@ pub struct Preview {
     /// Start paused, this far into the clip
     #[arg(long, value_name = "SECONDS", value_parser = number(0.0..=600.0))]
     at: Option<f32>,
-    /// Start this far round a character from its front [default: 70]
+    /// Start this far round a character from its front, or a level from the south [default: 70, or 20]
     #[arg(long, value_name = "DEG", value_parser = number(-360.0..=360.0), allow_negative_numbers = true)]
     angle: Option<f32>,
 }
@@ -58,14 +61,17 @@ pub enum Subject {
 }
 
 #[derive(Resource)]
-struct Loads(Watcher<Result<(Stage, Subject)>>);
+struct Loads(Watcher<Result<Loaded>>);
+
+/// A level has a survey.
+type Loaded = (Stage, Subject, Option<Survey>);
 
 impl Preview {
     /// Loads it for the first time. A fault now is an error, since there is nothing to show.
-    pub fn prepare(self, content: Option<PathBuf>) -> Result<impl Plugin> {
+    pub fn prepare(self, content: Option<PathBuf>, data: PathBuf) -> Result<impl Plugin> {
         let level_file = Some(PathBuf::from(&self.subject)).filter(|it| it.is_file());
         let (preview, folder) = (self.clone(), content.clone());
-        let load = move || preview.load(folder.as_deref());
+        let load = move || preview.load(folder.as_deref(), Some(&data));
         let (first, watcher) = Watcher::start(content, level_file, load)?;
         let first = first?;
         Ok(move |app: &mut App| {
@@ -75,13 +81,18 @@ impl Preview {
             app.insert_resource(self.clone())
                 .insert_resource(Loads(watcher.clone()))
                 .configure_sets(Update, game_keys.run_if(|| false))
-                .add_plugins((crate::gallery::camera::plugin, faults::plugin, figure::plugin))
+                .add_plugins((
+                    crate::gallery::camera::plugin,
+                    faults::plugin,
+                    figure::plugin,
+                    level::plugin,
+                ))
                 .add_systems(First, show_latest)
                 .add_systems(Update, leave);
         })
     }
 
-    fn load(&self, folder: Option<&Path>) -> Result<(Stage, Subject)> {
+    fn load(&self, folder: Option<&Path>, data: Option<&Path>) -> Result<Loaded> {
         let (content, id) = (Arc::new(open_content(folder)?), composed(&self.subject));
         let (level, subject) = match content.character_named(&id) {
             Some(kind) => {
@@ -89,7 +100,11 @@ impl Preview {
                 (FLOOR, Subject::Kind(kind))
             }
             None if content.levels.contains_key(&id) || id.contains(['.', '/', '\\']) => {
-                (&*self.subject, Subject::Level)
+                let arena = survey_arena(content, &self.subject, &bakery(data))?;
+                let survey = Survey::of(&arena, &self.subject);
+                survey.faults.iter().for_each(|fault| eprintln!("{fault}"));
+                let stage = Stage { content: arena.content, level: arena.level };
+                return Ok((stage, Subject::Level, Some(survey)));
             }
             None => {
                 let kinds = content.characters.iter().map(|kind| &*kind.id);
@@ -103,20 +118,21 @@ impl Preview {
             }
         };
         let (content, level) = open_level(content, level)?;
-        Ok((Stage { content, level: level.into() }, subject))
+        Ok((Stage { content, level: level.into() }, subject, None))
     }
 }
 
 fn show_latest(world: &mut World) {
     let Some(loaded) = world.resource::<Loads>().0.take() else { return };
     match loaded {
-        Ok((stage, subject)) => {
+        Ok((stage, subject, survey)) => {
             let (low, high) = stage.level.geometry.bounds();
             let (middle, above) = (low.midpoint(high).to_array(), (high - low).length() / 3.0);
             let overview = Tripod::new(Vec3::from(middle) + above, middle.into(), TIME);
             let tripod = world.get_resource().copied().unwrap_or(overview);
             link::end(world);
             world.insert_resource(subject);
+            survey.into_iter().for_each(|survey| world.insert_resource(survey));
             world.insert_resource(Complaint(None));
             tripod.stand(world, &stage, Vec::new());
         }
@@ -139,7 +155,7 @@ mod tests {
 
     fn load(subject: &str, clip: Option<&str>) -> Result<Subject, String> {
         let (subject, clip) = (subject.into(), clip.map(String::from));
-        let loaded = Preview { subject, clip, at: None, angle: None }.load(None);
+        let loaded = Preview { subject, clip, at: None, angle: None }.load(None, None);
         loaded.map(|it| it.1).map_err(|error| error.to_string())
     }
 

@@ -83,7 +83,8 @@ impl Changes {
 }
 
 fn look(folder: &Path, is_deep: bool) -> Look {
-    const READ: [&str; 9] = ["ron", "glb", "gltf", "bin", "png", "jpg", "jpeg", "wav", "txt"];
+    const READ: [&str; 11] =
+        ["ron", "glb", "gltf", "bin", "png", "jpg", "jpeg", "wav", "txt", "r16", "raw"];
     let (mut found, mut folders, mut seen) = (Look::new(), vec![folder.to_owned()], 0);
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES - seen) {

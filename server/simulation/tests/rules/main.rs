@@ -9,6 +9,7 @@ mod horde;
 mod inventory;
 mod kit;
 mod lanes;
+mod levels;
 mod melee;
 mod minds;
 mod monsters;

@@ -4,7 +4,7 @@ use bytes::Bytes;
 use glam::{UVec2, Vec2, Vec3};
 use serde::Deserialize;
 
-use super::Source;
+use super::{Fault, Source};
 use crate::level::{HeightMap, Relief, limits};
 use crate::typed::closest;
 
@@ -168,7 +168,9 @@ impl Landscape {
             return None;
         }
         self.materials.iter().for_each(|material| material.check(source));
-        self.strokes.iter().for_each(|stroke| stroke.check(&self.materials, source));
+        for (stroke, place) in self.strokes.iter().zip(source.places_in("strokes", "brush")) {
+            stroke.check(&self.materials, place, source);
+        }
         if source.fault_count() > known_faults {
             return None;
         }
@@ -201,9 +203,9 @@ impl Stroke {
         self.hardness.unwrap_or(if is_soft { 0.0 } else { 0.5 })
     }
 
-    fn check(&self, materials: &[Material], source: &mut Source) {
+    fn check(&self, materials: &[Material], (file, line): (String, usize), source: &mut Source) {
         let (side, reach) = (limits::MAX_SIDE, limits::MAX_COORDINATE);
-        let mut complain = |why: &str| source.fault(&format!("{:?}", self.brush), why.into());
+        let complain = |why: &str| source.report(Fault { file, line, message: why.into() });
         if self.at.is_some() != self.along.is_empty() {
             complain("a stroke needs `at: (x, z)` or `along: [(x, z), (x, z)]`, and not both.");
         } else if self.brush == Brush::Paint && self.material.is_none() {

@@ -141,6 +141,11 @@ pub(super) fn load(
     fixtures: &Catalogue<Fixture>,
     matches: &Catalogue<MatchPlan>,
 ) -> Option<LevelPlan> {
+    if source.files().definitions_in("levels").nth(limits::MAX_LEVELS).is_some() {
+        let why = format!("the content can have {} levels at most.", limits::MAX_LEVELS);
+        source.report(Fault::in_whole("levels", why));
+        return None;
+    }
     let (mut written, kinds) = (source.parse::<Written>()?, Kinds { characters, items, fixtures });
     // One that could not be read has had its fault.
     let has_landscape = written.landscape.is_some() || source.has("landscape");

@@ -10,7 +10,9 @@ use crate::level::Liquid;
 use crate::typed::closest;
 
 /// A longer name is no marker's, and is not compared with any.
-const MAX_BYTES: usize = 128;
+const MAX_BYTES: usize = 64;
+/// Of the ids that a wrong one is compared with.
+const MAX_GUESSES: usize = 256;
 const PHRASES: [(&str, Sign); 11] = [
     ("spawn_player", Sign::Spawn),
     ("spawn_point", Sign::Spawn),
@@ -132,7 +134,7 @@ impl Name {
         if let Some((_, id)) = self.readings(1).iter().find_map(is) {
             return Ok(Some(Sign::Thing(id.clone())));
         }
-        let (wrong, spellings) = (self.stem(1), || known.iter().map(|it| &*it.0));
+        let (wrong, spellings) = (self.stem(1), || known.iter().take(MAX_GUESSES).map(|it| &*it.0));
         if !is_empty && !spellings().any(|it| is_slip(&wrong, it)) {
             return Ok(None);
         }
@@ -170,7 +172,8 @@ impl Name {
 }
 
 fn is_slip(wrong: &str, right: &str) -> bool {
-    distance(wrong, right) <= 1 + usize::from(right.len() > 6)
+    let most = 1 + usize::from(right.len() > 6);
+    wrong.len().abs_diff(right.len()) <= most && distance(wrong, right) <= most
 }
 
 /// Each id, after each way that a name can spell it.

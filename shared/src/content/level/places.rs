@@ -85,12 +85,12 @@ impl Places {
                 places.add(role(nth == 0), *at, format!("the point of the {field}"), blame.clone());
             }
         }
-        let (blame, ids) = (source.place_of("things"), kinds.ids());
-        for thing in &written.things {
+        let ids = kinds.ids();
+        for (thing, blame) in written.things.iter().zip(source.places_in("things", "kind")) {
             source.check_range("yaw", thing.yaw, -360.0..=360.0);
             source.find("character, item or fixture", &thing.kind, &ids);
             let role = Role::Thing(thing.kind.clone(), Yaw::from_radians(thing.yaw.to_radians()));
-            places.add(role, thing.at, format!("the {:?}", thing.kind), blame.clone());
+            places.add(role, thing.at, format!("the {:?}", thing.kind), blame);
         }
         places.pools.extend(written.pools.iter().filter_map(|basin| pool_of(basin, source)));
         places

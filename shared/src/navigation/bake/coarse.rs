@@ -46,7 +46,11 @@ fn bake_class(
     report(0.3);
     solid.filter_ledge_spans(class.height, climb);
     solid.filter_walkable_low_height_spans(class.height);
-    let mut ground = voxels::ground(solid, class, climb)?;
+    for (x, z) in voxels::columns(solid.width, solid.height) {
+        let spans = std::iter::successors(solid.span_at(x, z), |it| Some(solid.span(it.next?)));
+        voxels::check_floors(spans.filter(|span| span.area.is_walkable()).count())?;
+    }
+    let mut ground = solid.into_compact(class.height, climb)?;
     ground.erode_walkable_area(class.radius);
     report(0.5);
     ground.build_distance_field();

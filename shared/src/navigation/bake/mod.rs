@@ -4,6 +4,7 @@
 //! triangulation fails on a region with a hole in it, so spade does that last step.
 
 mod coarse;
+mod columns;
 mod fill;
 mod regions;
 mod store;

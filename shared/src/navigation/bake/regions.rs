@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rerecast::{CompactHeightfield, RegionId};
 
-use super::{MIN_ISLAND, Why};
+use super::{MIN_ISLAND, Why, voxels};
 
 /// rerecast's directions.
 const WEST: u8 = 0;
@@ -96,7 +96,7 @@ pub fn divide(ground: &mut CompactHeightfield, inner: Range<u16>) -> Result<(), 
         }
     }
     ground.max_region = RegionId::from(count);
-    for (x, z) in (0..ground.height).flat_map(|z| (0..ground.width).map(move |x| (x, z))) {
+    for (x, z) in voxels::columns(ground.width, ground.height) {
         // Each side is a region of its own, so that an outline has a corner where the tile does.
         let sides = [z < inner.start, z >= inner.end, x < inner.start, x >= inner.end];
         let border = (1..).zip(sides).find(|it| it.1).map(|it| RegionId::BORDER_REGION + it.0);

@@ -7,6 +7,7 @@ use glam::{U16Vec2, U16Vec3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use rapier3d::parry::shape::Triangle;
 use rerecast::{Aabb3d, BuildContoursFlags, CompactHeightfield, Heightfield, RegionId};
 
+use super::columns::Columns;
 use super::fill::{Ring, Sheet};
 use super::{CELL, MAX_EDGE, MAX_ERROR, SizeClass, Triangles, Why, regions, voxels};
 use crate::angle::lift;
@@ -59,12 +60,9 @@ pub fn bake(
         let last = first + side + 2.0 * margin;
         let aabb = Aabb3d { min: lift(first, low.y), max: lift(last, high.y + 1.0) };
         let triangles = within(tile).iter().map(|it| level.geometry.triangle(*it)).collect();
-        let solid = solid_of(aabb, triangles, rules, level)?;
+        let columns = Columns::of(&solid_of(aabb, triangles, rules, level)?);
         for (class, regions) in classes.iter().zip(&mut found) {
-            let mut solid = solid.clone();
-            voxels::strike_ledges(&mut solid, *class, climb);
-            solid.filter_walkable_low_height_spans(class.height);
-            let mut ground = voxels::ground(solid, *class, climb)?;
+            let mut ground = columns.ground(*class, climb)?;
             ground.erode_walkable_area(class.radius);
             regions::divide(&mut ground, border..border + TILE)?;
             regions.extend(trace(&ground, border, tile.as_u16vec2() * TILE));
