@@ -13,6 +13,7 @@ mod landscape;
 mod link;
 mod loading;
 mod menus;
+mod mipmaps;
 mod models;
 mod palette;
 mod player;

@@ -13,6 +13,7 @@ use bevy::prelude::*;
 use crate::failure::stop_on_error;
 use crate::link::{Begin, MatchApp, Stage};
 use crate::loading::Phase;
+use crate::mipmaps::add_mipmaps;
 
 /// The level's model, which may be the host's own and so no part of the content.
 pub const LEVEL: &str = "the level.glb";
@@ -103,7 +104,7 @@ fn load(
 fn await_models(
     models: Models,
     server: Res<AssetServer>,
-    mut phase: ResMut<NextState<Phase>>,
+    (mut images, mut phase): (ResMut<Assets<Image>>, ResMut<NextState<Phase>>),
 ) -> anyhow::Result<()> {
     for (path, handle) in &models.handles.0 {
         let path = path.trim_end_matches(".glb");
@@ -114,6 +115,11 @@ fn await_models(
         }
         let scene = models.files.get(handle).and_then(scene_of);
         scene.ok_or_else(|| anyhow!("cannot draw {path}, as it has no scene. Export it again."))?;
+    }
+    let is_a_models =
+        |id: &AssetId<Image>| server.get_path(*id).is_some_and(|it| it.label().is_some());
+    for id in Vec::from_iter(images.ids().filter(is_a_models)) {
+        images.get_mut(id).iter_mut().for_each(|image| add_mipmaps(image));
     }
     phase.set(Phase::Shaders);
     Ok(())

@@ -2,6 +2,7 @@
 
 mod designing;
 mod hosting;
+mod inspecting;
 mod log;
 mod replaying;
 
@@ -57,6 +58,8 @@ enum Command {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
+    /// List the bones, clips, meshes and size of a glTF file, and print a definition to start from
+    InspectModel(inspecting::Options),
     /// Copy the key, the settings and the database into a new folder, while the server runs or not
     Backup { folder: PathBuf },
     /// Add a backup's records to the database, with its key and settings if there are none
@@ -114,6 +117,7 @@ fn run(layers: Layers) -> Result<()> {
             let flags = with_file(&layers)?;
             designing::check(flags.content.as_deref(), flags.level.as_deref())
         }
+        Command::InspectModel(options) => inspecting::run(&options, flags.content.as_deref()),
         Command::Export { folder } => designing::export(&folder),
         Command::Backup { folder } => runtime?
             .block_on(back_up(&with_file(&layers)?.storage()?, &folder))

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::files::BENEATH;
+use super::rig::Rigs;
 use super::text::{Document, Slip};
 use super::{Fault, Faults, Files};
 use crate::typed::closest;
@@ -16,6 +17,7 @@ const MAX_TEXT_BYTES: usize = 16 << 20;
 
 pub(super) struct Library {
     pub files: Files,
+    pub rigs: RefCell<Rigs>,
     pages: RefCell<BTreeMap<String, Rc<Page>>>,
     text_bytes: Cell<usize>,
 }
@@ -34,7 +36,12 @@ pub(super) fn id_of(path: &str) -> &str {
 
 impl Library {
     pub fn new(files: Files) -> Library {
-        Library { files: files.unread(), pages: RefCell::default(), text_bytes: Cell::new(0) }
+        Library {
+            files: files.unread(),
+            rigs: RefCell::default(),
+            pages: RefCell::default(),
+            text_bytes: Cell::new(0),
+        }
     }
 
     pub fn page(&self, path: &str) -> Rc<Page> {

@@ -1,5 +1,6 @@
 //! Reads one definition, and says what is wrong with it and where.
 
+use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 use bytes::Bytes;
@@ -7,6 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::files::tidy;
 use super::library::{Library, id_of};
+use super::rig::Rigs;
 use super::text::Document;
 use super::{Catalogue, Fault, Faults, Files, Named};
 use crate::typed::closest;
@@ -35,6 +37,10 @@ impl<'a> Source<'a> {
 
     pub fn files(&self) -> &'a Files {
         &self.library.files
+    }
+
+    pub fn rigs(&self) -> &'a RefCell<Rigs> {
+        &self.library.rigs
     }
 
     pub fn fault_count(&self) -> usize {
@@ -188,7 +194,7 @@ impl<'a> Source<'a> {
         self.files().model(path).map_err(|why| self.file_fault(path, format!("{path} {why}."))).ok()
     }
 
-    fn file_fault(&mut self, path: &str, message: String) {
+    pub fn file_fault(&mut self, path: &str, message: String) {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
         self.fault(name, message);
     }

@@ -9,7 +9,6 @@ use ravelin_shared::content::Clip;
 
 use crate::actors::crowd::Puppet;
 use crate::actors::{Actor, Figure, cues};
-use crate::convert::ToBevy;
 use crate::link::{Seen, Stage, Step};
 use crate::models::Models;
 
@@ -56,18 +55,21 @@ fn dress(
     let carried = actor.gear.on_sockets(content).map(|it| (&content[it.0].model, it.1));
     for (model, socket) in worn.chain(carried) {
         let socket = &body.sockets[socket];
-        let bone = parts().find(|it| names.get(*it).is_ok_and(|name| **name == *socket.bone));
-        let place = Transform::from_translation(socket.offset.to_bevy());
+        let bone = parts()
+            .find(|it| names.get(*it).is_ok_and(|name| **name == *body.rig.names[socket.node]));
         if let Some(bone) = bone {
-            let place = place.with_rotation(socket.rotation().to_bevy());
+            let place = Transform::from_matrix(Mat4::from_cols_array(
+                &glam::Mat4::from(socket.place).to_cols_array(),
+            ));
             commands.spawn((models.scene(model), place, ChildOf(bone)));
         }
     }
 
     let (graph, _) = stock.0.entry(body.model.clone()).or_insert_with(|| {
         let (mut graph, file) = (AnimationGraph::new(), models.file(&body.model));
-        let nodes = body.clips.iter().map(|(clip, used)| {
-            (*clip, graph.add_clip(file.named_animations[&*used.name].clone(), 1.0, graph.root))
+        let nodes = body.clips.iter().filter_map(|(clip, used)| {
+            let animation = file.named_animations.get(&*used.name)?.clone();
+            Some((*clip, graph.add_clip(animation, 1.0, graph.root)))
         });
         let nodes = nodes.collect();
         (AnimationGraphHandle(graphs.add(graph)), nodes)

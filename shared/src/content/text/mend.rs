@@ -183,7 +183,9 @@ fn advice(error: &Error, has_fraction: bool) -> String {
         }
         Error::IntegerOutOfBounds => "Write a smaller whole number, 0 or more",
         Error::ExpectedBoolean => "Write true or false",
-        Error::ExpectedString => "Write a text in straight double quotes",
+        Error::ExpectedString | Error::UnexpectedChar('“' | '”' | '‘' | '’') => {
+            "Write a text in straight double quotes"
+        }
         Error::ExpectedIdentifier => "Write a word with no quotes",
         Error::ExpectedArray => "Write a list, in [ ]",
         Error::ExpectedMap => "Write names with their values, in { }",

@@ -2,16 +2,15 @@
 //! so that whatever differs only in colour can be drawn as one mesh.
 
 use bevy::ecs::system::SystemParam;
-use bevy::gltf::{GltfMesh, GltfNode, GltfSkin};
-use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
+use bevy::gltf::{GltfMesh, GltfNode};
+use bevy::mesh::UvChannel;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::Face;
 use glam::Affine3A;
-use ravelin_shared::content::{Animation, Rig};
+use ravelin_shared::content::{Animation, Joint, Piece, Rig};
 
 use super::shapes::Shape;
-use super::skeleton::Joint;
 use crate::models::Models;
 
 /// The triangles of a model that have one material.
@@ -24,7 +23,11 @@ pub struct Part {
 
 /// Each distinct material, made white.
 #[derive(Default)]
-pub struct Surfaces(pub Vec<StandardMaterial>);
+pub struct Surfaces {
+    pub all: Vec<StandardMaterial>,
+    /// A material cannot be compared, but all of it can be printed.
+    places: HashMap<String, usize>,
+}
 
 impl Surfaces {
     /// Hands the material's colours to the shape, and finds what is left of it.
@@ -38,14 +41,32 @@ impl Surfaces {
         material.emissive = LinearRgba::WHITE;
         // Bevy culls the other side of what is mirrored. Here its triangles are turned instead.
         material.cull_mode = material.cull_mode.and(Some(Face::Back));
-        // A material cannot be compared, but all of it can be printed.
-        let text = format!("{material:?}");
-        let known = self.0.iter().position(|other| format!("{other:?}") == text);
-        let surface = known.unwrap_or_else(|| {
-            self.0.push(material);
-            self.0.len() - 1
+        // Blended triangles are not sorted, and what a texture alone makes clear is mostly hair.
+        if material.alpha_mode == AlphaMode::Blend && colour.alpha >= 1.0 {
+            material.alpha_mode = AlphaMode::Mask(0.5);
+        }
+        keep_one_mapping(&mut material);
+        let surface = *self.places.entry(format!("{material:?}")).or_insert_with(|| {
+            self.all.push(material);
+            self.all.len() - 1
         });
         Part { surface, shape }
+    }
+}
+
+/// A shape has only the texture coordinates that its colour uses, so maps that use the others go.
+fn keep_one_mapping(it: &mut StandardMaterial) {
+    let kept = std::mem::take(&mut it.base_color_channel);
+    let maps = [
+        (&mut it.emissive_channel, &mut it.emissive_texture),
+        (&mut it.metallic_roughness_channel, &mut it.metallic_roughness_texture),
+        (&mut it.normal_map_channel, &mut it.normal_map_texture),
+        (&mut it.occlusion_channel, &mut it.occlusion_texture),
+    ];
+    for (channel, texture) in maps {
+        if std::mem::take(channel) != kept {
+            *texture = None;
+        }
     }
 }
 
@@ -71,58 +92,57 @@ pub struct Reader<'w> {
     models: Models<'w>,
     scenes: Res<'w, Assets<WorldAsset>>,
     nodes: Res<'w, Assets<GltfNode>>,
-    skins: Res<'w, Assets<GltfSkin>>,
-    unbinds: Res<'w, Assets<SkinnedMeshInverseBindposes>>,
     lists: Res<'w, Assets<GltfMesh>>,
     meshes: Res<'w, Assets<Mesh>>,
     materials: Res<'w, Assets<StandardMaterial>>,
 }
 
 impl Reader<'_> {
-    /// The parts of a model, and the joints that their vertices name. A mesh with no skin is bound
-    /// to its own node.
-    pub fn read(&self, path: &str, rig: &Rig, surfaces: &mut Surfaces) -> (Vec<Part>, Vec<Joint>) {
-        let (mut parts, mut joints, materials) = (Vec::new(), Vec::new(), self.materials_in(path));
-        let nodes = self.models.file(path).nodes.iter().filter_map(|node| self.nodes.get(node));
-        for node in nodes.filter(|node| rig.shown.contains(&node.index)) {
-            let Some(list) = node.mesh.as_ref().and_then(|it| self.lists.get(it)) else { continue };
-            let own = self.skin_of(node).filter(|skin| !skin.is_empty());
-            let own = own.unwrap_or(vec![Joint { node: node.index, unbind: Affine3A::IDENTITY }]);
-            let is_mirrored = at_rest(rig, &own[0]).matrix3.determinant() < 0.0;
-            let places: Vec<_> = own.into_iter().map(|it| enrol(&mut joints, it)).collect();
+    /// The parts of some pieces of a model. Their vertices name the joints of its rig.
+    pub fn read<'a>(
+        &self,
+        (path, rig): (&str, &Rig),
+        pieces: impl IntoIterator<Item = &'a Piece>,
+        surfaces: &mut Surfaces,
+    ) -> Vec<Part> {
+        let (mut parts, materials) = (Vec::new(), self.materials_in(path));
+        for piece in pieces {
+            let node = self.nodes.get(&self.models.file(path).nodes[piece.node]);
+            let Some(list) = node.and_then(|it| self.lists.get(it.mesh.as_ref()?)) else {
+                continue;
+            };
+            let is_mirrored =
+                at_rest(rig, piece, &Animation::default()).matrix3.determinant() < 0.0;
             for mesh in list.primitives.iter().map(|primitive| primitive.mesh.id()) {
-                let Some(mut shape) = self.meshes.get(mesh).and_then(Shape::read) else { continue };
+                let material = materials.get(&mesh).and_then(|it| self.materials.get(*it));
+                let mut material = material.cloned().unwrap_or_default();
+                let Some(mesh) = self.meshes.get(mesh) else { continue };
+                let is_second = material.base_color_channel == UvChannel::Uv1;
+                let Some(mut shape) = Shape::read(mesh, is_second) else { continue };
+                material
+                    .normal_map_texture
+                    .take_if(|_| !mesh.contains_attribute(Mesh::ATTRIBUTE_TANGENT));
                 for joint in shape.vertices.iter_mut().flat_map(|vertex| &mut vertex.joints) {
-                    *joint = *places.get(usize::from(*joint)).unwrap_or(&places[0]);
+                    *joint = *piece.joints.get(usize::from(*joint)).unwrap_or(&piece.joints[0]);
                 }
                 if is_mirrored {
                     shape.turn_out();
                 }
-                let material = materials.get(&mesh).and_then(|it| self.materials.get(*it));
-                merge(&mut parts, surfaces.paint(material.cloned().unwrap_or_default(), shape));
+                merge(&mut parts, surfaces.paint(material, shape));
             }
-        }
-        (parts, joints)
-    }
-
-    /// The parts of a model as they are at rest, to be worn or held.
-    pub fn read_rigid(&self, path: &str, rig: &Rig, surfaces: &mut Surfaces) -> Vec<Part> {
-        let (mut parts, joints) = self.read(path, rig, surfaces);
-        let rests: Vec<_> = joints.iter().map(|joint| at_rest(rig, joint)).collect();
-        for vertex in parts.iter_mut().flat_map(|part| &mut part.shape.vertices) {
-            vertex.rebind(rests[usize::from(vertex.joints[0])], 0);
         }
         parts
     }
 
-    fn skin_of(&self, node: &GltfNode) -> Option<Vec<Joint>> {
-        let skin = self.skins.get(node.skin.as_ref()?)?;
-        let unbinds = self.unbinds.get(&skin.inverse_bind_matrices)?;
-        let joints = skin.joints.iter().zip(unbinds.iter()).map(|(node, unbind)| {
-            let unbind = Affine3A::from_mat4(glam::Mat4::from_cols_array(&unbind.to_cols_array()));
-            Some(Joint { node: self.nodes.get(node)?.index, unbind })
-        });
-        joints.collect()
+    /// The parts of a model as they are at rest, to be worn or held.
+    pub fn read_rigid(&self, path: &str, rig: &Rig, surfaces: &mut Surfaces) -> Vec<Part> {
+        let mut parts = self.read((path, rig), &rig.pieces, surfaces);
+        let pose = rig.pose(&Animation::default(), 0.0);
+        for vertex in parts.iter_mut().flat_map(|part| &mut part.shape.vertices) {
+            let joint = rig.joints[usize::from(vertex.joints[0])];
+            vertex.rebind(pose[joint.node] * joint.unbind, 0);
+        }
+        parts
     }
 
     /// Only a model's scene says which standard material each mesh has.
@@ -134,7 +154,8 @@ impl Reader<'_> {
     }
 }
 
-/// From the space of a joint's vertices to that of the model, when no clip plays.
-pub fn at_rest(rig: &Rig, joint: &Joint) -> Affine3A {
-    rig.bone_at(joint.node, &Animation::default(), 0.0) * joint.unbind
+/// Where a piece's first joint takes its vertices as a clip starts.
+pub fn at_rest(rig: &Rig, piece: &Piece, clip: &Animation) -> Affine3A {
+    let joint = rig.joints[usize::from(piece.joints[0])];
+    rig.bone_at(joint.node, clip, 0.0) * joint.unbind
 }

@@ -8,6 +8,7 @@ use bevy::prelude::Mesh;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
+use ravelin_shared::content::Joint;
 
 use super::material::{GLOW, JOINTS, WEIGHTS};
 use super::skeleton::{Rows, carry};
@@ -66,8 +67,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Bound wholly to joint 0 unless it has joints. `None` if it is not made of triangles.
-    pub fn read(mesh: &Mesh) -> Option<Shape> {
+    /// Bound wholly to joint 0 unless it has joints. It has one set of texture coordinates.
+    pub fn read(mesh: &Mesh, takes_second_set: bool) -> Option<Shape> {
         let points = mesh.attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3()?;
         let plain = Vertex { colour: [1.0; 4], weights: Vec4::X.into(), ..Vertex::zeroed() };
         let mut vertices: Vec<_> =
@@ -82,26 +83,20 @@ impl Shape {
         copy!(ATTRIBUTE_NORMAL, Float32x3, normal);
         copy!(ATTRIBUTE_TANGENT, Float32x4, tangent);
         copy!(ATTRIBUTE_UV_0, Float32x2, uv);
+        if takes_second_set {
+            copy!(ATTRIBUTE_UV_1, Float32x2, uv);
+        }
         copy!(ATTRIBUTE_COLOR, Float32x4, colour);
         copy!(ATTRIBUTE_JOINT_INDEX, Uint16x4, joints);
         copy!(ATTRIBUTE_JOINT_WEIGHT, Float32x4, weights);
+        vertices.iter_mut().for_each(|vertex| vertex.weights = Joint::shares(vertex.weights));
 
-        let count = vertices.len() as u32;
-        let listed: Vec<u32> = match mesh.indices() {
-            Some(indices) => indices.iter().map(|it| it as u32).collect(),
-            None => (0..count).collect(),
-        };
-        let triangles: Vec<[u32; 3]> = match mesh.primitive_topology() {
-            PrimitiveTopology::TriangleList => listed.as_chunks().0.to_vec(),
-            PrimitiveTopology::TriangleStrip => (listed.array_windows().zip(0..))
-                .map(|(&[a, b, c], nth)| if nth % 2 == 0 { [a, b, c] } else { [b, a, c] })
-                .collect(),
-            _ => return None,
-        };
-        let whole = triangles.into_iter().filter(|it| it.iter().all(|corner| *corner < count));
         let mut shape = Shape { vertices, ..Shape::default() };
-        shape.levels[0] = whole.flatten().collect();
-        (!shape.levels[0].is_empty()).then_some(shape)
+        shape.levels[0] = match mesh.indices() {
+            Some(indices) => indices.iter().map(|it| it as u32).collect(),
+            None => (0..points.len() as u32).collect(),
+        };
+        Some(shape)
     }
 
     /// A mirror turns triangles inside out. This turns them back.
@@ -210,7 +205,7 @@ mod tests {
 
     /// The triangles and the share of the area in the coarsest level, on a body of 2 m.
     fn coarsest(mesh: Mesh) -> (usize, f32) {
-        let mut shape = Shape::read(&mesh).unwrap();
+        let mut shape = Shape::read(&mesh, false).unwrap();
         shape.coarsen(2.0, &[]);
         let [whole, .., last] = &shape.levels;
         (last.len() / 3, shape.area(last) / shape.area(whole))

@@ -1,25 +1,16 @@
 //! Turns a pose into the matrices that the vertex shader skins with: each clip once at load, and
 //! a pose that no clip has whenever it is asked for. It reads clips with the server's own code.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Mat3A, Mat4, Vec3A, Vec4};
-use ravelin_shared::content::{Animation, Bearing, Body, Clip, Rig, Socket};
+use ravelin_shared::content::{Animation, Bearing, Body, Clip, Joint, Rig, Socket};
 use ravelin_shared::time::TICKS_PER_SECOND;
 
 use super::pose::{Blend, Cue, Pose};
 
-/// A longer clip is baked more coarsely.
-const MAX_FRAMES: f32 = 600.0;
-
 /// The top three rows of a matrix, as the shader has them.
 pub type Rows = [[f32; 4]; 3];
-
-/// What vertices are bound to.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Joint {
-    pub node: usize,
-    /// From the space of its vertices to that of the node.
-    pub unbind: Affine3A,
-}
 
 struct Bone {
     node: usize,
@@ -45,7 +36,7 @@ pub struct Between {
 }
 
 pub struct Skeleton {
-    rig: Rig,
+    rig: Arc<Rig>,
     /// Each joint, each socket's bone and their ancestors. Parents come first.
     bones: Vec<Bone>,
     node_count: usize,
@@ -58,21 +49,18 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
-    /// Adds a frame to `baked` for each tick of each clip.
-    pub fn bake(
-        body: &Body,
-        mut rig: Rig,
-        mut joints: Vec<Joint>,
-        baked: &mut Vec<Rows>,
-    ) -> Skeleton {
-        let (names, animations): (Vec<_>, _) = std::mem::take(&mut rig.clips).into_iter().unzip();
-        let spine = rig.bones[&body.upper_body];
-        let is_upper = |node| rig.lineage(node).any(|it| it == spine);
+    /// A longer clip is baked more coarsely.
+    pub const MAX_FRAMES: f32 = 600.0;
+
+    /// Adds a frame to `baked` for each tick of each clip, up to `most` for a clip.
+    pub fn bake(body: &Body, mut joints: Vec<Joint>, most: f32, baked: &mut Vec<Rows>) -> Skeleton {
+        let (rig, spine) = (&body.rig, body.spine);
+        let is_upper = |node| rig.is_under(node, spine);
         let waist = rig.lineage(spine).nth(1).unwrap_or(spine);
         joints.extend([waist, spine].map(|node| Joint { node, unbind: Affine3A::IDENTITY }));
 
         let ends = joints.iter().map(|joint| joint.node);
-        let ends = ends.chain(body.sockets.values().map(|socket| rig.bones[&socket.bone]));
+        let ends = ends.chain(body.sockets.values().map(|socket| socket.node));
         let mut nodes: Vec<_> = ends.flat_map(|node| rig.lineage(node)).collect();
         nodes.sort_by_cached_key(|node| (rig.lineage(*node).count(), *node));
         nodes.dedup();
@@ -83,15 +71,14 @@ impl Skeleton {
             node_count: nodes.iter().max().map_or(0, |last| last + 1),
             joints: joints.into_iter().map(|joint| (joint, is_upper(joint.node))).collect(),
             reels: Vec::new(),
-            rig,
+            rig: rig.clone(),
             spine,
-            animations,
+            animations: body.clips.values().map(|used| used.motion.clone()).collect(),
         };
 
         let mut places = Vec::new();
-        for (clip, used) in &body.clips {
-            let animation = names.binary_search(&used.name).expect("clips are checked at load");
-            let frames_per_second = (TICKS_PER_SECOND as f32).min(MAX_FRAMES / used.seconds);
+        for (animation, (clip, used)) in body.clips.iter().enumerate() {
+            let frames_per_second = (TICKS_PER_SECOND as f32).min(most / used.seconds);
             let last_frame = (used.seconds * frames_per_second).ceil() as u32;
             let start = baked.len() as u32;
             skeleton.reels.resize(*clip as usize, None);
@@ -158,7 +145,7 @@ impl Skeleton {
     pub fn socket(&self, socket: &Socket, pose: &Pose) -> Affine3A {
         let mut places = Vec::new();
         self.place_bones(pose, &mut places);
-        places[self.rig.bones[&socket.bone]] * socket.affine()
+        places[socket.node] * socket.place
     }
 
     /// Leaves in `places`, by node, where each bone is in the model's space.

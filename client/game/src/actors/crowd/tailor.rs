@@ -6,19 +6,22 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use glam::Affine3A;
-use ravelin_shared::content::{Character, Clip, Content, Rig, Socket};
+use ravelin_shared::content::{Character, Clip, Content, Joint, Rig, Socket};
 use ravelin_shared::ids::ItemId;
 use ravelin_shared::kit::Gear;
+use ravelin_shared::time::TICKS_PER_SECOND;
 
 use super::parts::{Part, Reader, Surfaces, at_rest, enrol, merge};
 use super::pose::Cue;
-use super::skeleton::{Joint, Rows, Skeleton};
+use super::skeleton::{Rows, Skeleton};
 use crate::link::Stage;
 
 /// Coarse levels of detail are made to bend as the body does halfway through these.
 const BENT: [Clip; 3] = [Clip::Run, Clip::Swing, Clip::Dead];
 /// What is within this many metres of an item's front counts as its tip.
 const TIP: f32 = 0.02;
+/// Baked and fresh ones must fit a buffer of 128 MiB, which is all that some cards allow.
+const MAX_ROWS: f32 = 2.6e6;
 
 pub struct Outfit<P> {
     pub skeleton: Arc<Skeleton>,
@@ -41,6 +44,8 @@ struct Tailor<'a> {
     reader: &'a Reader<'a>,
     surfaces: Surfaces,
     baked: Vec<Rows>,
+    /// Of each clip.
+    most_frames: f32,
     /// By the model's path.
     rigid: BTreeMap<&'a str, Vec<Part>>,
 }
@@ -54,7 +59,8 @@ pub struct Pattern {
 
 pub fn cut(stage: Res<Stage>, reader: Reader) -> Pattern {
     let (content, (surfaces, baked, rigid)) = (&*stage.content, default());
-    let mut tailor = Tailor { content, reader: &reader, surfaces, baked, rigid };
+    let most_frames = most_frames(content);
+    let mut tailor = Tailor { content, reader: &reader, surfaces, baked, most_frames, rigid };
     let mut dummies = BTreeMap::new();
     let outfits = content.characters.iter().map(|kind| {
         let dummy = dummies.entry(Arc::as_ptr(&kind.body)).or_insert_with(|| tailor.dummy(kind));
@@ -65,18 +71,37 @@ pub fn cut(stage: Res<Stage>, reader: Reader) -> Pattern {
     Pattern { outfits, tips, surfaces: tailor.surfaces, baked: tailor.baked }
 }
 
+/// As many as there is room for. The content's limits leave room for several.
+fn most_frames(content: &Content) -> f32 {
+    let rows = |most: f32| {
+        let bodies = content.characters.iter().map(|kind| &kind.body).map(|body| {
+            let frames = body
+                .clips
+                .values()
+                .map(|it| (it.seconds * TICKS_PER_SECOND as f32).min(most) + 2.0);
+            frames.sum::<f32>() * (body.rig.joints.len() + body.sockets.len() + 2) as f32
+        });
+        bodies.sum::<f32>()
+    };
+    let mut tries = (0..10).map(|halvings| Skeleton::MAX_FRAMES / 2_f32.powi(halvings));
+    tries.find(|most| rows(*most) <= MAX_ROWS).unwrap_or(1.0)
+}
+
 impl<'a> Tailor<'a> {
     /// A model that cannot be read as a rig has nothing to show.
     fn rig(&self, path: &str) -> Option<Rig> {
-        Rig::parse(self.content.files.get(path)?).ok()
+        Rig::parse(&self.content.files.model(path).ok()?).ok()
     }
 
     fn dummy(&mut self, kind: &Character) -> Dummy {
         let body = &kind.body;
-        let rig = self.rig(&body.model).expect("bodies are checked at load");
-        let (mut parts, mut joints) = self.reader.read(&body.model, &rig, &mut self.surfaces);
+        let mut parts =
+            self.reader.read((&body.model, &body.rig), body.pieces(), &mut self.surfaces);
+        let mut joints = body.rig.joints.clone();
         // A mesh may be in centimetres under a node that shrinks it, and errors are in metres.
-        let volume = joints.first().map(|joint| at_rest(&rig, joint).matrix3.determinant().abs());
+        let largest = body.pieces().max_by_key(|piece| piece.triangles);
+        let volume =
+            largest.map(|it| at_rest(&body.rig, it, &body.rest()).matrix3.determinant().abs());
         let unit = volume.filter(|it| it.is_normal()).map_or(1.0, f32::cbrt);
         let shrink = Affine3A::from_scale(glam::Vec3::splat(1.0 / unit));
         joints.iter_mut().for_each(|joint| joint.unbind *= shrink);
@@ -85,13 +110,14 @@ impl<'a> Tailor<'a> {
         }
 
         let mut follow = |socket: &Socket| {
-            let node = rig.bones[&socket.bone];
-            let joint = joints.iter().find(|joint| joint.node == node).copied();
+            let node = socket.node;
+            let fits = |it: &&Joint| it.node == node && it.unbind.inverse().is_finite();
+            let joint = joints.iter().find(fits).copied();
             let joint = joint.unwrap_or(Joint { node, unbind: Affine3A::IDENTITY });
-            (enrol(&mut joints, joint), joint.unbind.inverse() * socket.affine())
+            (enrol(&mut joints, joint), joint.unbind.inverse() * socket.place)
         };
         let sockets = body.sockets.iter().map(|(name, it)| (name.clone(), follow(it))).collect();
-        let skeleton = Skeleton::bake(body, rig, joints, &mut self.baked);
+        let skeleton = Skeleton::bake(body, joints, self.most_frames, &mut self.baked);
 
         let frames = BENT.map(|clip| {
             let seconds = body.clips.get(&clip).map_or(0.0, |it| it.seconds / 2.0);
@@ -130,7 +156,8 @@ impl<'a> Tailor<'a> {
             vertex.colour = (glam::Vec4::from(vertex.colour) * kind.tint.extend(1.0)).into();
         }
         for worn in &kind.attachments {
-            for part in self.on_socket(&worn.model, dummy.sockets[&worn.socket], height) {
+            let (joint, socket) = dummy.sockets[&worn.socket];
+            for part in self.on_socket(&worn.model, (joint, socket * worn.place()), height) {
                 merge(&mut body, part);
             }
         }

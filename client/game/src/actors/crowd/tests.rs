@@ -1,33 +1,35 @@
 //! Holds baked and fresh poses to each other, and to the server's.
 
 use glam::{Affine3A, Quat, Vec3, Vec3A};
-use ravelin_shared::content::{Body, Character, Clip, ClipEvent, Content, Rig};
+use ravelin_shared::content::{Body, Character, Clip, ClipEvent, Content, Files, Joint};
 use ravelin_shared::pose::Act;
 use ravelin_shared::time::TICK_SECONDS;
 
 use super::frames::Frames;
 use super::pose::{Cue, Pose};
-use super::skeleton::{Joint, Rows, Skeleton, carry};
+use super::skeleton::{Rows, Skeleton, carry};
 
 /// Its one joint is the right hand's socket.
-fn skeleton_of(kind: &Character, content: &Content) -> (Skeleton, Vec<Rows>) {
-    let rig = Rig::parse(content.files.get(&kind.body.model).unwrap()).unwrap();
+fn skeleton_of(kind: &Character) -> (Skeleton, Vec<Rows>) {
     let hand = &kind.body.sockets["right_hand"];
-    let joints = vec![Joint { node: rig.bones[&hand.bone], unbind: hand.affine() }];
+    let joints = vec![Joint { node: hand.node, unbind: hand.place }];
     let mut baked = Vec::new();
-    (Skeleton::bake(&kind.body, rig, joints, &mut baked), baked)
+    (Skeleton::bake(&kind.body, joints, Skeleton::MAX_FRAMES, &mut baked), baked)
 }
 
 #[test]
 fn a_swing_is_drawn_where_the_server_sweeps_it() {
-    let content = Content::embedded().unwrap();
+    // A body that is scaled and turned, with a swing that is made up.
+    let odd = r#"(side: Horde, ai: (weapon: "sword"), body: (model: "models/fiend.glb", scale: 0.7,
+        facing: 20, sockets: {"right_hand": (bone: "hand.r", offset: (0, -0.1, 0))}))"#;
+    let content = Content::load(Files::embedded().with("characters/odd.ron", odd)).unwrap();
     let armed = content
         .characters
         .iter()
         .filter(|it| it.blade.as_ref().is_some_and(|it| it.act == Act::Swing));
     assert!(armed.clone().count() > 3);
     for kind in armed {
-        let (skeleton, blade) = (skeleton_of(kind, &content).0, kind.blade.as_ref().unwrap());
+        let (skeleton, blade) = (skeleton_of(kind).0, kind.blade.as_ref().unwrap());
         let socket = &kind.body.sockets[&kind.attachments.last().unwrap().socket];
         let events = &kind.body.clips[&Clip::Swing].events;
         // The blade's middle, as the socket sees it at each end of the sweep.
@@ -50,7 +52,7 @@ fn a_swing_is_drawn_where_the_server_sweeps_it() {
 fn baked_frames_are_the_true_pose_at_each_tick_and_hold_at_the_end() {
     let content = Content::embedded().unwrap();
     let kind = &content[content.player];
-    let (skeleton, baked) = skeleton_of(kind, &content);
+    let (skeleton, baked) = skeleton_of(kind);
     for (clip, tick) in kind.body.clips.keys().flat_map(|it| (0..400).map(|tick| (*it, tick))) {
         let seconds = tick as f32 * TICK_SECONDS;
         let rows = &baked[skeleton.nearest(Cue { clip, seconds }) as usize];
@@ -64,7 +66,7 @@ fn baked_frames_are_the_true_pose_at_each_tick_and_hold_at_the_end() {
 fn a_gun_follows_the_pitch_whichever_way_the_legs_go() {
     let content = Content::embedded().unwrap();
     let kind = &content[content.player];
-    let skeleton = skeleton_of(kind, &content).0;
+    let skeleton = skeleton_of(kind).0;
     let barrel = |pitch, twist| {
         let pose = Pose { pitch, twist, ..Pose::at(Clip::Aim, 0.0) };
         skeleton.socket(&kind.body.sockets["grip"], &pose).transform_vector3(Vec3::Z)
@@ -79,7 +81,7 @@ fn a_gun_follows_the_pitch_whichever_way_the_legs_go() {
 #[test]
 fn a_figure_that_runs_and_aims_is_the_same_near_and_far() {
     let content = Content::embedded().unwrap();
-    let (skeleton, baked) = skeleton_of(&content[content.player], &content);
+    let (skeleton, baked) = skeleton_of(&content[content.player]);
     let legs = Pose::at(Clip::Run, 12.0 * TICK_SECONDS).legs;
     let pose = Pose { legs, pitch: 0.4, twist: -0.7, ..Pose::at(Clip::Aim, 0.0) };
     let mut frames = Frames::new(baked);
@@ -96,7 +98,7 @@ fn a_figure_that_runs_and_aims_is_the_same_near_and_far() {
 #[test]
 fn a_walker_costs_no_fresh_matrices_and_a_throng_never_overflows() {
     let content = Content::embedded().unwrap();
-    let (skeleton, baked) = skeleton_of(&content[content.player], &content);
+    let (skeleton, baked) = skeleton_of(&content[content.player]);
     let mut frames = Frames::new(baked);
 
     frames.find(&skeleton, &Pose::at(Clip::Walk, 0.3), true);

@@ -88,7 +88,7 @@ pub struct Piece {
 fn hang(In(Pattern { outfits, tips, surfaces, baked }): In<Pattern>, world: &mut World) {
     let content = world.resource::<Stage>().content.clone();
     let mut bolts: Vec<_> =
-        surfaces.0.iter().map(|_| (world.spawn_empty().id(), Shape::default())).collect();
+        surfaces.all.iter().map(|_| (world.spawn_empty().id(), Shape::default())).collect();
     let mut pieces = Vec::new();
     let outfits = outfits.into_iter().zip(&content.characters).map(|(outfit, kind)| {
         let mut sew = |parts: Vec<Part>| {
@@ -110,7 +110,7 @@ fn hang(In(Pattern { outfits, tips, surfaces, baked }): In<Pattern>, world: &mut
     world.insert_resource(Wardrobe { outfits, pieces, carried: default(), tips });
 
     let buffers = Buffers::new(world.resource(), world.resource(), baked);
-    for (base, (bearer, bolt)) in surfaces.0.into_iter().zip(bolts) {
+    for (base, (bearer, bolt)) in surfaces.all.into_iter().zip(bolts) {
         // Only an item that nobody can carry has it.
         if bolt.vertices.is_empty() {
             world.despawn(bearer);
