@@ -1,5 +1,6 @@
 """The cases that run no server process, and so build for themselves."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,14 +8,22 @@ import sys
 from .rig import ROOT, TARGET, Bench, folder
 
 
-def in_process(name: str) -> None:
+def in_process(name: str, *arguments: int) -> None:
     packages = ["-p", "ravelin-server", "-p", "ravelin-bots", "-p", "ravelin-simulation"]
-    subprocess.run(["cargo", "bench", "--locked", *packages, "--bench", name], cwd=ROOT, check=True)
+    command = [ROOT / "scripts/build", *packages, "--bench", name, "--message-format", "json-render-diagnostics"]
+    built = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    program = next(it["executable"] for it in map(json.loads, built) if it.get("target", {}).get("name") == name)
+    subprocess.run([program, *map(str, arguments)], cwd=ROOT, check=True)
 
 
 def agents(_: Bench) -> None:
     """What each kind of AI costs, at 100 and at 10,000"""
     in_process("agents")
+
+
+def ticks(bench: Bench) -> None:
+    """Each step of the tick at full load, on virtual time"""
+    in_process("ticks", bench.count(512), bench.count(20_000), bench.seconds(10))
 
 
 def sieges(_: Bench) -> None:

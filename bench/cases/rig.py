@@ -60,7 +60,7 @@ def say(heading: str, text: str) -> None:
 
 
 def build(*flags: str | Path) -> None:
-    subprocess.run(["cargo", "build", "--locked", "--release", *flags], cwd=ROOT, check=True)
+    subprocess.run([ROOT / "scripts/build", *flags], cwd=ROOT, check=True)
 
 
 def free_port() -> int:

@@ -7,8 +7,8 @@ use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::command::{Buttons, Command};
 use ravelin_shared::ids::ItemId;
 use ravelin_shared::protocol::commands::{CommandNumber, Commands};
-use ravelin_shared::protocol::ledger::Receipt;
 use ravelin_shared::protocol::post::{Mailbox, Petition};
+use ravelin_shared::protocol::receipt::Receipt;
 use ravelin_shared::protocol::{Channel, MAX_MESSAGE_BYTES};
 use ravelin_shared::time::{TICK, Tick};
 
@@ -79,7 +79,7 @@ pub fn message(first: u16, count: u16) -> Vec<u8> {
         view: (nth % 26 < 2).then_some(Tick(93).into()),
         ..Command::default()
     };
-    let receipt = Receipt { base: Tick(88), newest: Tick(100), arrived: 0b1011 };
+    let receipt = Receipt { newest: Tick(99), earlier: 0b1011 };
     let commands = (first..first + count).map(command).collect();
     Commands { receipt, first: CommandNumber(first.into()), commands }.encode()
 }

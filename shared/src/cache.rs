@@ -16,12 +16,46 @@ pub fn warm<T: ?Sized>(value: &T) {
     }
 }
 
-/// Runs `work` on each item in turn, and `prepare` on it a few items earlier.
+/// The same for the first two lines of a slice. It has no loop, whose end would be mispredicted.
 #[inline(always)]
-pub fn pipeline<T>(items: &mut [T], prepare: impl Fn(&T), mut work: impl FnMut(&mut T)) {
-    items.iter().take(LEAD).for_each(&prepare);
-    for index in 0..items.len() {
-        items.get(index + LEAD).into_iter().for_each(&prepare);
-        work(&mut items[index]);
+pub fn warm_start<T>(slice: &[T]) {
+    for offset in [0, LINE] {
+        branches::prefetch_read_data::<u8, 0>(slice.as_ptr().cast::<u8>().wrapping_add(offset));
+    }
+}
+
+/// Holds items back until it has a few, so that the memory that they need is fetched side by side.
+/// `prepare` then runs on them all before `work` runs on any. The last are done when it is dropped.
+pub struct Conveyor<T, P: Fn(&T), W: FnMut(T)> {
+    items: Vec<T>,
+    prepare: P,
+    work: W,
+}
+
+impl<T, P: Fn(&T), W: FnMut(T)> Conveyor<T, P, W> {
+    const LENGTH: usize = 32;
+
+    pub fn new(prepare: P, work: W) -> Self {
+        Conveyor { items: Vec::with_capacity(Self::LENGTH), prepare, work }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        self.items.push(item);
+        if self.items.len() == Self::LENGTH {
+            self.flush();
+        }
+    }
+
+    #[inline(never)]
+    fn flush(&mut self) {
+        self.items.iter().for_each(&self.prepare);
+        self.items.drain(..).for_each(&mut self.work);
+    }
+}
+
+impl<T, P: Fn(&T), W: FnMut(T)> Drop for Conveyor<T, P, W> {
+    fn drop(&mut self) {
+        self.flush();
     }
 }

@@ -10,7 +10,7 @@ use ravelin_shared::hull::Hull;
 use ravelin_shared::ids::{ActorId, Kind};
 use ravelin_shared::level::Liquid;
 use ravelin_shared::pose::Stance;
-use ravelin_shared::protocol::ledger::Slot;
+use ravelin_shared::protocol::table::Slot;
 
 use crate::campaign::Campaign;
 use crate::outfit;

@@ -10,8 +10,8 @@ use ravelin_shared::command::Buttons;
 use ravelin_shared::content::{MatchPlan, Role, Task, Vital};
 use ravelin_shared::ids::{ActorId, Kind};
 use ravelin_shared::pose::Stance;
-use ravelin_shared::protocol::ledger::Slot;
 use ravelin_shared::protocol::snapshot::Offer;
+use ravelin_shared::protocol::table::Slot;
 use ravelin_shared::standing::Standing;
 
 use crate::brain::middle_of_enemy;

@@ -129,6 +129,9 @@ impl From<Link> for Impairment {
     }
 }
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let failures = load(Cli::parse()).unwrap_or_else(|error| vec![format!("{error:#}")]);
     failures.iter().for_each(|failure| _ = writeln!(io::stderr(), "error: {failure}"));

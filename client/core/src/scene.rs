@@ -7,8 +7,8 @@ use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::ids::{ActorId, Kind};
 use ravelin_shared::kit::Gear;
 use ravelin_shared::pose::{Action, Stance};
-use ravelin_shared::protocol::ledger::{Change, Slot, Table};
 use ravelin_shared::protocol::snapshot::{MAX_NEAR, NEAR};
+use ravelin_shared::protocol::table::{Change, Slot, Table};
 use ravelin_shared::protocol::track::Track;
 use ravelin_shared::time::{Moment, Tick};
 
@@ -17,7 +17,7 @@ const TELEPORT: f32 = 8.0;
 /// Snapshots that wait to be drawn. More means that the clock is far out.
 const MAX_WAITING: usize = 32;
 /// Counting who is near takes a pass over the whole view, so it is done on a sample.
-const SAMPLE_EVERY: u32 = 7;
+const SAMPLE_EVERY: u32 = 19;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sighting {
@@ -47,7 +47,15 @@ pub struct NearNews {
 pub struct Arrival {
     pub tick: Tick,
     pub viewer: Vec3,
+    /// These two are in rising order of slot.
     pub changes: Vec<Change>,
+    pub confirmed: Vec<Slot>,
+}
+
+impl Arrival {
+    fn change_of(&self, slot: Slot) -> Option<&Change> {
+        self.changes.binary_search_by_key(&slot, |it| it.slot).ok().map(|at| &self.changes[at])
+    }
 }
 
 pub struct Scene {
@@ -56,8 +64,6 @@ pub struct Scene {
     /// As of the last snapshot that the moment has passed.
     from: Table,
     from_tick: Tick,
-    /// As of the first one that waits.
-    to: Table,
     waiting: VecDeque<Arrival>,
     passed: u32,
     pub near_news: NearNews,
@@ -65,23 +71,11 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(tick: Tick, gravity: f32) -> Scene {
-        let (from, to, waiting, near_news) = Default::default();
-        Scene {
-            gravity,
-            moment: tick.into(),
-            from,
-            from_tick: tick,
-            to,
-            waiting,
-            passed: 0,
-            near_news,
-        }
+        let (from, waiting, near_news) = Default::default();
+        Scene { gravity, moment: tick.into(), from, from_tick: tick, waiting, passed: 0, near_news }
     }
 
     pub fn push(&mut self, arrival: Arrival) {
-        if self.waiting.is_empty() {
-            self.to.apply(&arrival.changes);
-        }
         self.waiting.push_back(arrival);
     }
 
@@ -94,9 +88,6 @@ impl Scene {
             let Some(arrival) = self.waiting.pop_front_if(is_due) else { return };
             self.from.apply(&arrival.changes);
             self.from_tick = arrival.tick;
-            if let Some(next) = self.waiting.front() {
-                self.to.apply(&next.changes);
-            }
             self.passed = (self.passed + 1) % SAMPLE_EVERY;
             if self.passed == 0 {
                 self.count_near(&arrival);
@@ -112,9 +103,12 @@ impl Scene {
             .map(|(slot, track)| (distance(track), slot))
             .filter(|near| near.0 <= NEAR)
             .collect();
-        near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        if near.len() > MAX_NEAR {
+            near.select_nth_unstable_by(MAX_NEAR, |a, b| a.0.total_cmp(&b.0));
+        }
         for (_, slot) in near.iter().take(MAX_NEAR) {
-            let is_told = arrival.changes.binary_search_by_key(slot, |change| change.slot).is_ok();
+            let is_told =
+                arrival.confirmed.binary_search(slot).is_ok() || arrival.change_of(*slot).is_some();
             self.near_news.moving += 1;
             self.near_news.told += u64::from(is_told);
         }
@@ -125,15 +119,25 @@ impl Scene {
     }
 
     pub fn all_at(&self, moment: Moment) -> impl Iterator<Item = Sighting> {
-        self.from.iter().map(move |(slot, track)| self.sight(slot, track, moment))
+        let mut changes = self.waiting.front().map_or(&[][..], |next| &next.changes);
+        self.from.iter().map(move |(slot, track)| {
+            while let [first, rest @ ..] = changes
+                && first.slot < slot
+            {
+                changes = rest;
+            }
+            self.sight(slot, track, changes.first().filter(|it| it.slot == slot), moment)
+        })
     }
 
     pub fn get(&self, slot: Slot) -> Option<Sighting> {
-        Some(self.sight(slot, self.from.get(slot)?, self.moment))
+        let change = self.waiting.front().and_then(|next| next.change_of(slot));
+        Some(self.sight(slot, self.from.get(slot)?, change, self.moment))
     }
 
-    #[inline]
-    fn sight(&self, slot: Slot, from: &Track, moment: Moment) -> Sighting {
+    /// `change` is what the first snapshot that waits does to the slot.
+    #[inline(always)]
+    fn sight(&self, slot: Slot, from: &Track, change: Option<&Change>, moment: Moment) -> Sighting {
         let mut sighting = Sighting {
             slot,
             id: from.id,
@@ -147,8 +151,7 @@ impl Scene {
             action: from.look.action(),
             gear: from.gear,
         };
-        let Some(to) = self.to.get(slot).filter(|to| to.id == from.id && to.tick != from.tick)
-        else {
+        let Some(to) = change.and_then(|it| it.track.as_ref()).filter(|to| to.id == from.id) else {
             return sighting;
         };
         let to_tick = self.waiting.front().map_or(self.from_tick, |arrival| arrival.tick);

@@ -15,11 +15,12 @@ use ravelin_shared::kit::Deed;
 use ravelin_shared::level::{Level, Solids};
 use ravelin_shared::protocol::commands::{Commands, MAX_COMMANDS};
 use ravelin_shared::protocol::farewell::Farewell;
-use ravelin_shared::protocol::ledger::{Change, Ledger, Slot, Table};
 use ravelin_shared::protocol::post::{Mailbox, Notice, Petition};
-use ravelin_shared::protocol::snapshot::{Header, read_changes};
+use ravelin_shared::protocol::receipt::Receipt;
+use ravelin_shared::protocol::snapshot::{Header, Snapshot};
+use ravelin_shared::protocol::table::{Slot, Table};
 use ravelin_shared::protocol::{Channel, MAX_MESSAGE_BYTES, Malformed, decode};
-use ravelin_shared::time::{Moment, TICK, Tick};
+use ravelin_shared::time::{Moment, TICK};
 
 use crate::Seat;
 use crate::clock::DrawClock;
@@ -86,15 +87,14 @@ pub struct Session {
     deeds: VecDeque<Deed>,
     mailbox: Mailbox,
     notices: VecDeque<Notice>,
+    /// The effect of every snapshot that has arrived.
+    known: Table,
     /// From the first snapshot on.
     game: Option<Game>,
 }
 
 struct Game {
-    newest: Tick,
-    ledger: Ledger<Change>,
-    /// The effect of every snapshot that arrived, up to the ledger's base.
-    settled: Table,
+    receipt: Receipt,
     clock: DrawClock,
     scene: Scene,
     prediction: Prediction,
@@ -121,6 +121,7 @@ impl Session {
             deeds: VecDeque::new(),
             mailbox: Mailbox::default(),
             notices: VecDeque::new(),
+            known: Table::default(),
             game: None,
         })
     }
@@ -143,7 +144,7 @@ impl Session {
         }
         if let Some(game) = &mut self.game {
             if self.counts.snapshots > known {
-                game.clock.hear(game.newest);
+                game.clock.hear(game.receipt.newest);
             }
             game.scene.advance_to(game.clock.moment());
         }
@@ -176,31 +177,27 @@ impl Session {
     }
 
     fn accept(&mut self, snapshot: &[u8]) -> Result<(), Malformed> {
-        let (header, changes) = Header::split(snapshot)?;
-        if !header.own.suits(&self.content, &self.level) {
-            return Err(Malformed);
-        }
-        // A receipt has said, or soon will, that a late one never came.
-        if self.game.as_ref().is_some_and(|game| game.newest.has_reached(header.tick)) {
-            return Ok(());
-        }
         let gravity = self.content.rules.gravity;
-        let game = self.game.get_or_insert_with(|| Game::new(&header, gravity));
-        game.ledger.settle(header.base(), |_, changes| game.settled.apply(changes));
-        let changes = read_changes(changes, &header, &game.settled, gravity)?;
-        let is_known = changes.iter().flat_map(|it| it.track).all(|it| self.content.has(it.kind));
-        // A server tells nothing more while a receipt could not vouch for it.
-        if !is_known || (game.ledger.is_full() && !changes.is_empty()) {
+        let Snapshot { header, changes, confirmed } =
+            Snapshot::read(snapshot, &self.known, gravity)?;
+        let tracks = || changes.iter().filter_map(|change| change.track.as_ref());
+        if !header.own.suits(&self.content, &self.level)
+            || !tracks().all(|track| self.content.has(track.kind))
+        {
             return Err(Malformed);
         }
-        for change in changes.iter().filter(|change| change.track.is_some()) {
-            let is_same = change.track.as_ref() == game.settled.get(change.slot);
-            self.counts.updates += 1;
-            self.counts.confirmations += u64::from(is_same);
+        match &mut self.game {
+            // A receipt has said, or soon will, that a late one never came.
+            Some(game) if game.receipt.newest.has_reached(header.tick) => return Ok(()),
+            Some(game) => game.receipt = game.receipt.and(header.tick),
+            None => {}
         }
-        game.newest = header.tick;
-        game.ledger.record(header.tick, changes.clone());
-        game.scene.push(Arrival { tick: header.tick, viewer: header.own.motion.position, changes });
+        let game = self.game.get_or_insert_with(|| Game::new(&header, gravity));
+        self.counts.updates += (tracks().count() + confirmed.len()) as u64;
+        self.counts.confirmations += confirmed.len() as u64;
+        self.known.apply(&changes);
+        let (tick, viewer) = (header.tick, header.own.motion.position);
+        game.scene.push(Arrival { tick, viewer, changes, confirmed });
 
         let moved = game.prediction.reconcile(&header, &self.content, &self.level);
         if moved > CORRECTION_DISTANCE {
@@ -228,10 +225,9 @@ impl Session {
             if game.unsent >= COMMANDS_PER_MESSAGE {
                 game.unsent = 0;
                 let (first, commands) = game.prediction.unacknowledged();
-                let receipt = game.ledger.receipt(game.newest);
                 let newest = first.plus(commands.len().saturating_sub(1));
                 self.monitor.note_sent(newest, self.now.unwrap_or_default());
-                self.link.send(Commands { receipt, first, commands }.encode());
+                self.link.send(Commands { receipt: game.receipt, first, commands }.encode());
             }
         }
         self.mailbox
@@ -299,9 +295,7 @@ impl Session {
 impl Game {
     fn new(header: &Header, gravity: f32) -> Game {
         Game {
-            newest: header.tick,
-            ledger: Ledger::new(header.base()),
-            settled: Table::default(),
+            receipt: Receipt::of_only(header.tick),
             clock: DrawClock::new(header.tick),
             scene: Scene::new(header.tick, gravity),
             prediction: Prediction::new(header),

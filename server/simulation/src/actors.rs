@@ -1,6 +1,6 @@
 //! Ids, and what every character has.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use bevy_ecs::prelude::*;
 use ravelin_shared::command::Command;
@@ -82,8 +82,6 @@ pub struct Actors {
     /// Those that rest, each until this count of admissions.
     resting: VecDeque<(usize, u64)>,
     admissions: u64,
-    /// The indices that have been released since anyone last asked.
-    released: BTreeSet<usize>,
     pub last_serial: u64,
 }
 
@@ -119,16 +117,11 @@ impl Actors {
             }
             _ => self.free.push_back(id.index()),
         }
-        self.released.insert(id.index());
         self.by_index[id.index()].1.take()
     }
 
     pub fn all(&self) -> impl Iterator<Item = (ActorId, Entity)> {
         self.by_index.iter().filter_map(|(id, entity)| Some((*id, (*entity)?)))
-    }
-
-    pub fn take_released(&mut self) -> Vec<usize> {
-        std::mem::take(&mut self.released).into_iter().collect()
     }
 
     pub fn entity(&self, id: ActorId) -> Option<Entity> {

@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use glam::{I8Vec2, Vec2, Vec3, Vec3Swizzles};
+use ravelin_shared::cache;
 use ravelin_shared::content::{Content, Side};
 use ravelin_shared::hull::Hull;
 use ravelin_shared::ids::{ActorId, CharacterId};
@@ -123,6 +124,47 @@ impl Crowd {
         self.sides[side as usize]
             .rows_within(point.xz() - reach, point.xz() + reach)
             .chain(self.giants_of(side))
+    }
+
+    /// Everyone on a side whose body comes within `radius` over the ground, and nobody else.
+    #[inline(always)]
+    pub fn visit<'a>(
+        &'a self,
+        side: Side,
+        point: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(&'a Member),
+    ) {
+        let (centre, reach) = (point.xz(), radius + self.max_radius);
+        let mut look_through = |row: &'a [Member]| {
+            for member in row {
+                if member.hull.feet.xz().distance_squared(centre)
+                    <= (radius + member.hull.radius).powi(2)
+                {
+                    visit(member);
+                }
+            }
+        };
+        let mut rows = self.sides[side as usize].rows_within(centre - reach, centre + reach);
+        let mut row = Some(&self.giants[side as usize][..]);
+        while let Some(members) = row {
+            look_through(members);
+            row = rows.next();
+        }
+    }
+
+    /// These two start to fetch the horde that touches a point, and go in this order with a pause between.
+    #[inline]
+    pub fn warm_index(&self, point: Vec3) {
+        for side in [-1.0, 1.0] {
+            self.sides[Side::Horde as usize].warm_index(point.xz() + Vec2::Y * side);
+        }
+    }
+
+    #[inline]
+    pub fn warm(&self, point: Vec3) {
+        let rows = self.sides[Side::Horde as usize].rows_within(point.xz() - 1.0, point.xz() + 1.0);
+        rows.for_each(|row| cache::warm_start(row));
     }
 
     #[inline]

@@ -35,21 +35,23 @@ impl Skyline {
         skyline
     }
 
-    #[inline]
-    fn cells_in(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = usize> + use<> {
-        let ([width, depth], origin) = (self.size, self.low);
-        let [first, last] = [low, high].map(|point| {
-            let cell = ((point - origin) / CELL_SIDE).as_u16vec2();
-            (usize::from(cell.x).min(width - 1), usize::from(cell.y).min(depth - 1))
-        });
-        (first.1..last.1 + 1).flat_map(move |y| y * width + first.0..y * width + last.0 + 1)
-    }
-
     /// Whether a box is above all that is under it.
     #[inline]
     pub fn is_under(&self, low: Vec3, high: Vec3) -> bool {
         let floor = (low.y * STEPS_PER_METRE) as i32 - i32::from(low.y < 0.0);
-        self.cells_in(low.xz(), high.xz())
-            .fold(true, |is_clear, it| is_clear & (i32::from(self.tops[it]) <= floor))
+        let [width, depth] = self.size;
+        let [first, last] = [low, high].map(|point| {
+            let cell = ((point.xz() - self.low) / CELL_SIDE).as_u16vec2();
+            (usize::from(cell.x).min(width - 1), usize::from(cell.y).min(depth - 1))
+        });
+        let top_at = |x: usize, y: usize| self.tops[y * width + x];
+        let corners = top_at(first.0, first.1).max(top_at(last.0, first.1));
+        let corners = corners.max(top_at(first.0, last.1)).max(top_at(last.0, last.1));
+        // Most boxes have no other cells.
+        let is_small = (last.0 <= first.0 + 1) & (last.1 <= first.1 + 1);
+        let is_clear = |top: i16| i32::from(top) <= floor;
+        is_clear(corners)
+            && (is_small
+                || (first.1..=last.1).all(|y| (first.0..=last.0).all(|x| is_clear(top_at(x, y)))))
     }
 }

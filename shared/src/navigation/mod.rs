@@ -169,6 +169,12 @@ impl NavMesh {
         })
     }
 
+    /// That of the mesh itself, which takes no look at the level.
+    #[inline]
+    pub fn rough_height(&self, Place { face, point }: Place) -> f32 {
+        self.face(face).weights(point).dot(self.face(face).heights)
+    }
+
     /// The point on the level's own ground at a place.
     pub fn feet_at(&self, place: Place) -> Vec3 {
         self.face(place.face).feet_at(place.point, &self.floors)

@@ -1,6 +1,6 @@
 //! Moves over the mesh in straight lines.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3A, Vec3Swizzles};
 
 use super::{Face, FaceId, NavMesh, Place};
 use crate::level::OpenDoors;
@@ -22,16 +22,15 @@ impl Face {
     /// The edge through which a line leaves, and after how many times `step`.
     #[inline]
     fn exit(&self, from: Vec2, step: Vec2) -> (usize, f32) {
-        let mut exit = (0, f32::INFINITY);
-        for edge in 0..3 {
-            let (a, b) = self.edge(edge);
-            let outwards = step.perp_dot(b - a);
-            let steps = (a - from).perp_dot(b - a) / outwards;
-            if outwards > 0.0 && steps < exit.1 {
-                exit = (edge, steps);
-            }
-        }
-        exit
+        // Which edge it is cannot be foreseen, so there is no branch on that.
+        let [a, b, c] = self.corners;
+        let (xs, ys) = (Vec3A::new(a.x, b.x, c.x), Vec3A::new(a.y, b.y, c.y));
+        let (along_x, along_y) = (xs.yzx() - xs, ys.yzx() - ys);
+        let outwards = along_y * step.x - along_x * step.y;
+        let steps = ((xs - from.x) * along_y - (ys - from.y) * along_x) / outwards;
+        let steps = Vec3A::select(outwards.cmpgt(Vec3A::ZERO), steps, Vec3A::INFINITY);
+        let least = steps.min_element();
+        ((steps.cmpeq(Vec3A::splat(least)).bitmask() | 4).trailing_zeros() as usize, least)
     }
 }
 
@@ -60,7 +59,7 @@ impl NavMesh {
     /// Whether a straight line leads from one place to another, and not to a storey over or under it.
     pub fn sees(&self, from: Place, to: Place, open: OpenDoors) -> bool {
         let Stop { place, wall } = self.cast_through(from, to.point - from.point, open);
-        let height = |face| self.face(face).weights(to.point).dot(self.face(face).heights);
+        let height = |face| self.rough_height(Place { face, ..to });
         wall.is_none()
             && (place.face == to.face || (height(place.face) - height(to.face)).abs() < 1.0)
     }

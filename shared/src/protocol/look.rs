@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{EulerRot, Quat};
 
 use super::Malformed;
-use super::bits::{BitReader, BitWriter};
+use super::bits::{BitReader, BitSink};
 use crate::angle::{Pitch, Yaw};
 use crate::day::WorldEvent;
 use crate::pose::{Act, Action, Stance};
@@ -119,51 +119,86 @@ impl Look {
         (self.yaw.wrapping_sub(other.yaw) << (8 - YAW_BITS)) as i8 >> (8 - YAW_BITS)
     }
 
+    /// This look, but facing as another does on each axis on which that is at most `slack` steps off.
+    #[inline]
+    pub fn facing_as(self, other: &Look, slack: u8) -> Look {
+        let yaw = if self.turn_from(other).unsigned_abs() > slack { self.yaw } else { other.yaw };
+        let pitch = if self.pitch.abs_diff(other.pitch) > slack { self.pitch } else { other.pitch };
+        Look { yaw, pitch, ..self }
+    }
+}
+
+/// How one look differs from another.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Retouch {
+    turn: i8,
+    pitch: Option<i8>,
+    health: Option<u8>,
+    doing: Option<u8>,
+    /// How long ago the act began.
+    age: Option<Ticks>,
+}
+
+impl Retouch {
     #[inline(always)]
-    pub(super) fn write(&self, writer: &mut BitWriter, known: &Look, now: Tick) {
-        if writer.flag(self.yaw != known.yaw) {
-            writer.signed(self.turn_from(known).into(), 3);
-        }
-        if !writer.flag(Look { yaw: known.yaw, ..*self } != *known) {
-            return;
-        }
-        if writer.flag(self.pitch != known.pitch) {
-            writer.bits(self.pitch as u32, 16 - PITCH_SHIFT);
-        }
-        if writer.flag(self.health != known.health) {
-            writer.bits(self.health.into(), HEALTH_BITS);
-        }
-        if writer.flag(self.doing != known.doing) {
-            writer.bits(self.doing.into(), 6);
-        }
-        if self.action().is_some() && writer.flag(self.started != known.started) {
-            writer.unsigned(now.since(self.started) as u32, 2);
+    pub fn between(known: &Look, look: &Look, now: Tick) -> Retouch {
+        let has_begun = look.action().is_some() && look.started != known.started;
+        Retouch {
+            turn: look.turn_from(known),
+            pitch: Some(look.pitch).filter(|it| *it != known.pitch),
+            health: Some(look.health).filter(|it| *it != known.health),
+            doing: Some(look.doing).filter(|it| *it != known.doing),
+            age: has_begun.then(|| Ticks(now.since(look.started) as u32)),
         }
     }
 
-    pub(super) fn read(reader: &mut BitReader, known: &Look, now: Tick) -> Result<Look, Malformed> {
-        let mut look = *known;
-        if reader.flag()? {
-            look.yaw = known.yaw.wrapping_add(reader.signed(3)? as u8) % (1 << YAW_BITS);
+    #[inline]
+    pub fn apply(&self, known: Look, now: Tick) -> Look {
+        let look = Look {
+            yaw: known.yaw.wrapping_add_signed(self.turn) % (1 << YAW_BITS),
+            pitch: self.pitch.unwrap_or(known.pitch),
+            health: self.health.unwrap_or(known.health),
+            doing: self.doing.unwrap_or(known.doing),
+            started: self.age.map_or(known.started, |age| now - age),
+        };
+        Look { started: look.action().map(|it| it.started).unwrap_or_default(), ..look }
+    }
+
+    #[inline(always)]
+    pub fn only_turns(&self) -> bool {
+        *self == Retouch { turn: self.turn, ..Retouch::default() }
+    }
+
+    #[inline(always)]
+    pub fn write_turn(&self, sink: &mut impl BitSink) {
+        if sink.flag(self.turn != 0) {
+            sink.signed(self.turn.into(), 4);
         }
-        if !reader.flag()? {
-            return Ok(look);
+    }
+
+    #[inline(always)]
+    pub fn read_turn(&mut self, reader: &mut BitReader) -> Result<(), Malformed> {
+        self.turn = if reader.flag()? { reader.signed(4)? as i8 } else { 0 };
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn write_rest(&self, sink: &mut impl BitSink) {
+        sink.optional(self.pitch.map(|pitch| pitch as u32), 16 - PITCH_SHIFT);
+        sink.optional(self.health.map(u32::from), HEALTH_BITS);
+        sink.optional(self.doing.map(u32::from), 6);
+        if sink.flag(self.age.is_some()) {
+            sink.unsigned(self.age.unwrap_or_default().0, 2);
         }
-        if reader.flag()? {
-            look.pitch =
-                ((reader.bits(16 - PITCH_SHIFT)? << PITCH_SHIFT) as i16 >> PITCH_SHIFT) as i8;
-        }
-        if reader.flag()? {
-            look.health = reader.bits(HEALTH_BITS)? as u8;
-        }
-        if reader.flag()? {
-            look.doing = reader.bits(6)? as u8;
-        }
-        if look.action().is_none() {
-            look.started = Tick::default();
-        } else if reader.flag()? {
-            look.started = now - Ticks(reader.unsigned(2)?);
-        }
-        Ok(look)
+    }
+
+    #[inline]
+    pub fn read_rest(&mut self, reader: &mut BitReader) -> Result<(), Malformed> {
+        let pitch = reader.optional(16 - PITCH_SHIFT)?;
+        self.pitch = pitch.map(|bits| ((bits << PITCH_SHIFT) as i16 >> PITCH_SHIFT) as i8);
+        self.health = reader.optional(HEALTH_BITS)?.map(|bits| bits as u8);
+        self.doing = reader.optional(6)?.map(|bits| bits as u8);
+        self.age = reader.flag()?.then(|| reader.unsigned(2)).transpose()?.map(Ticks);
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::Malformed;
-use super::bits::{BitReader, BitWriter};
+use super::bits::{BitReader, BitSink, BitWriter};
 use super::commands::{MAX_COMMANDS, read_changes, write_changes};
 use crate::command::Command;
 use crate::ids::ActorId;

@@ -5,8 +5,8 @@ use ravelin_net::Client;
 use ravelin_shared::angle::Pitch;
 use ravelin_shared::command::{Buttons, Command};
 use ravelin_shared::protocol::commands::{CommandNumber, Commands};
-use ravelin_shared::protocol::ledger::Receipt;
 use ravelin_shared::protocol::post::{Mailbox, Notice, Petition};
+use ravelin_shared::protocol::receipt::Receipt;
 use ravelin_shared::time::Tick;
 use ravelin_simulation::Event;
 
@@ -43,7 +43,7 @@ impl Rogue {
     }
 
     fn send(&mut self, first: u32, commands: Vec<Command>) {
-        let receipt = Receipt { base: Tick(0), newest: Tick(0), arrived: 0 };
+        let receipt = Receipt::of_only(Tick(0));
         self.link.send(Commands { receipt, first: CommandNumber(first), commands }.encode());
     }
 }

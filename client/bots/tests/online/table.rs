@@ -136,13 +136,17 @@ impl Table {
     }
 
     /// One frame for each player, and then one tick.
-    pub fn tick(&mut self, mut play: impl FnMut(usize, &Session, Duration) -> Input) -> Vec<Event> {
+    pub fn tick(&mut self, play: impl FnMut(usize, &Session, Duration) -> Input) -> Vec<Event> {
+        self.play(play);
+        self.game.tick(self.now)
+    }
+
+    pub fn play(&mut self, mut play: impl FnMut(usize, &Session, Duration) -> Input) {
         self.now += TICK;
         for (index, session) in self.sessions.iter_mut().enumerate() {
             session.receive(self.now).unwrap();
             session.play(&play(index, session, self.now));
         }
-        self.game.tick(self.now)
     }
 
     pub fn idle(&mut self, seconds: f32) {

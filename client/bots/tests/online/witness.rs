@@ -67,7 +67,6 @@ impl Witness {
 
             let drawn: HashMap<_, _> = session.actors().map(|it| (it.id, it.position)).collect();
             checked += drawn.len();
-            for it in session.actors() { if second().any(|t| t.contains_key(&it.id)) && second().filter_map(|t| t.get(&it.id)).all(|p| p.distance(it.position) > 2.0) { println!("  DEBUG {:?} {:?} v{:.1} d{:.0} err {:?} lag {lag} of {}", it.kind, it.stance, it.velocity.length(), it.position.distance(own.motion.position), second().find_map(|t| t.get(&it.id)).map(|p| p.distance(it.position)), drawn.len()); } }
             for (actor, at) in &drawn {
                 let mut places = second().filter_map(|truth| truth.get(actor)).peekable();
                 match places.peek() {

@@ -99,7 +99,7 @@ pub(super) mod tests {
     use ravelin_shared::content::Content;
     use ravelin_shared::ids::{ActorId, Kind};
     use ravelin_shared::pose::Action;
-    use ravelin_shared::protocol::ledger::Slot;
+    use ravelin_shared::protocol::table::Slot;
     use ravelin_shared::time::Tick;
 
     use super::*;

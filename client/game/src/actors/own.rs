@@ -7,7 +7,7 @@ use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::ids::Kind;
 use ravelin_shared::kit::{Deed, Gear};
 use ravelin_shared::pose::{Act, Action, Stance};
-use ravelin_shared::protocol::ledger::Slot;
+use ravelin_shared::protocol::table::Slot;
 
 use super::Posing;
 use super::animation::{Animator, Frame};

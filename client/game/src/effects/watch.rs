@@ -169,7 +169,7 @@ fn difference(last: &Sighting, now: &Sighting) -> Option<Change> {
 #[cfg(test)]
 pub mod tests {
     use ravelin_shared::ids::{ActorId, BulletId};
-    use ravelin_shared::protocol::ledger::Slot;
+    use ravelin_shared::protocol::table::Slot;
     use ravelin_shared::time::{TICK_SECONDS, Tick};
 
     use super::*;

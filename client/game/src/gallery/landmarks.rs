@@ -9,7 +9,7 @@ use ravelin_shared::angle::Yaw;
 use ravelin_shared::content::{Landmark, Task};
 use ravelin_shared::day::DUSK;
 use ravelin_shared::ids::{ActorId, CharacterId, Kind};
-use ravelin_shared::protocol::ledger::Slot;
+use ravelin_shared::protocol::table::Slot;
 
 use super::Picture;
 use super::camera::Tripod;

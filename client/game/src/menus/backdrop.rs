@@ -14,7 +14,7 @@ use ravelin_shared::ids::{ActorId, CharacterId, Kind};
 use ravelin_shared::kit::Gear;
 use ravelin_shared::level::{DEFAULT_LEVEL, Level};
 use ravelin_shared::pose::Stance;
-use ravelin_shared::protocol::ledger::Slot;
+use ravelin_shared::protocol::table::Slot;
 use ravelin_shared::time::{Moment, TICKS_PER_SECOND, Tick};
 
 use crate::convert::ToBevy;

@@ -1,57 +1,54 @@
-//! Where each actor is and which of its tracks hold, in few enough bytes to stay in the cache while
-//! every client's view is checked against it.
+//! Where each actor is and what is new of it, in few enough bytes to stay in the cache while every
+//! client's view is checked against it.
 
-use glam::{I16Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use ravelin_shared::content::Character;
-use ravelin_shared::ids::ActorId;
 use ravelin_shared::level::{Cells, Lattice, Level};
-use ravelin_shared::protocol::snapshot::{NEAR, SNAPSHOT_INTERVAL};
-use ravelin_shared::time::{Tick, Ticks};
-use ravelin_simulation::Sight;
-
-use super::archive::Revision;
+use ravelin_shared::protocol::snapshot::NEAR;
 
 const STEPS_PER_METRE: f32 = 4.0;
-/// Where the near and the middle range end. A client is a little ahead of where the server has it,
-/// so the first reaches a little further than it must.
-const RANGES: [Square; 2] = [Square::of(NEAR + 2.0), Square::of(40.0)];
-/// In metres past an actor's view distance. The first gives news time to arrive, and the gap to
-/// the second keeps an actor on the edge from coming and going.
-const ENTER_MARGIN: f32 = 4.0;
-const LEAVE_MARGIN: f32 = 5.0;
+/// In metres past a limit. The first gives news time to arrive at a client, which is a little ahead
+/// of where the server has it. The gap to the second keeps an actor on the edge from coming and going.
+const NEAR_MARGINS: [f32; 2] = [1.5, 2.5];
+const VIEW_MARGINS: [f32; 2] = [3.0, 4.0];
 const CELL_SIDE: f32 = 12.0;
-const FILING_PERIOD: Ticks = Ticks(3);
 
-/// A place over the ground.
+/// A place over the ground, as two signed halves. Those are so small that no square overflows.
 #[derive(Clone, Copy, Default)]
-pub struct Point(I16Vec2);
+pub struct Point(i32);
 
 impl Point {
     #[inline]
     pub fn of(position: Vec3) -> Point {
-        Point((position.xz() * STEPS_PER_METRE).as_i16vec2())
+        const MOST: Vec2 = Vec2::splat((i16::MAX / 2) as f32);
+        let steps = (position.xz() * STEPS_PER_METRE).min(MOST).max(-MOST).as_ivec2();
+        Point(steps.x << 16 | steps.y & 0xffff)
     }
 
-    #[inline]
+    #[inline(always)]
+    fn steps(self) -> IVec2 {
+        IVec2::new(self.0 >> 16, self.0 << 16 >> 16)
+    }
+
+    #[inline(always)]
     pub fn square_to(self, other: Point) -> Square {
-        let offset = self.0.saturating_sub(other.0).as_ivec2();
-        Square((offset * offset).as_uvec2().element_sum())
+        Square((self.steps() - other.steps()).length_squared())
     }
 
-    fn in_metres(self) -> glam::Vec2 {
-        self.0.as_vec2() / STEPS_PER_METRE
+    fn in_metres(self) -> Vec2 {
+        self.steps().as_vec2() / STEPS_PER_METRE
     }
 }
 
 /// The square of a distance.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Square(u32);
+pub struct Square(i32);
 
 impl Square {
-    pub const ANY: Square = Square(u32::MAX);
+    pub const ANY: Square = Square(i32::MAX);
 
-    pub const fn of(metres: f32) -> Square {
-        Square((metres * STEPS_PER_METRE * metres * STEPS_PER_METRE) as u32)
+    const fn of(metres: f32) -> Square {
+        Square((metres * STEPS_PER_METRE * metres * STEPS_PER_METRE) as i32)
     }
 
     pub fn metres(self) -> f32 {
@@ -59,173 +56,153 @@ impl Square {
     }
 }
 
-/// Near, middle or far.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Range(u8);
+pub enum Range {
+    Near,
+    Far,
+}
 
 impl Range {
-    pub const NEAR: Range = Range(0);
+    pub const BOTH: [Range; 2] = [Range::Near, Range::Far];
+    const BEGINS: Square = Square::of(NEAR + NEAR_MARGINS[0]);
+    const ENDS: Square = Square::of(NEAR + NEAR_MARGINS[1]);
 
-    #[inline]
-    pub fn at(distance: Square) -> Range {
-        Range(u8::from(distance > RANGES[0]) + u8::from(distance > RANGES[1]))
-    }
-
-    #[inline]
-    pub fn index(self) -> usize {
-        usize::from(self.0).min(2)
-    }
-}
-
-/// Reasons to look at an actor again. The lowest bits are for a new track in each range.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Stir(pub u8);
-
-impl Stir {
-    pub const RANGE_BITS: u8 = 3;
-
-    #[inline]
-    pub fn in_range(range: Range) -> Stir {
-        Stir(1 << range.0)
+    /// The range of an actor that has been in this one.
+    #[inline(always)]
+    pub fn at(self, distance: Square) -> Range {
+        let limit = if self == Range::Near { Range::ENDS } else { Range::BEGINS };
+        if distance < limit { Range::Near } else { Range::Far }
     }
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(16))]
+/// What is new of an actor since the last snapshot.
+pub mod stir {
+    use super::Range;
+
+    /// It has a parcel for that range.
+    pub const fn parcel(range: Range) -> u8 {
+        1 << range as u8
+    }
+
+    /// That parcel has a new track.
+    pub const fn renewed(range: Range) -> u8 {
+        16 << range as u8
+    }
+
+    /// It was not there before, and another may have had its index.
+    pub const BORN: u8 = 1 << 2;
+    /// Its near track has a speed.
+    pub const MOVES: u8 = 1 << 7;
+}
+
+/// Two whole words, so that a run of them can be tested in vector registers.
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 pub struct Brief {
-    pub id: ActorId,
     pub point: Point,
-    /// In steps. It is zero if no actor has this index.
-    leaves_view: u16,
-    revisions: [Revision; 3],
+    /// From the top: the steps at which it leaves a view in 16 bits, its swerve, and its stir. It is
+    /// zero if no actor has this index.
+    facts: i32,
 }
 
 impl Brief {
-    pub fn new(sight: &Sight, revision: Revision) -> Brief {
-        let leaves_view = ((sight.seen_from + LEAVE_MARGIN) * STEPS_PER_METRE) as u16;
-        Brief {
-            id: sight.id,
-            point: Point::of(sight.position),
-            leaves_view,
-            revisions: [revision; 3],
-        }
+    /// In m/s.
+    pub const SWERVE_STEP: f32 = 0.125;
+
+    /// `swerve` is how much its velocity has just changed.
+    #[inline]
+    pub fn new(position: Vec3, seen_from: f32, swerve: f32, stir: u8) -> Brief {
+        let leaves_view = ((seen_from + VIEW_MARGINS[1]) * STEPS_PER_METRE) as i16;
+        let swerve = (swerve / Brief::SWERVE_STEP) as u8;
+        let facts = i32::from(leaves_view) << 16 | i32::from(swerve) << 8 | i32::from(stir);
+        Brief { point: Point::of(position), facts }
     }
 
-    #[inline]
-    pub fn revision(&self, range: Range) -> Revision {
-        self.revisions[range.index()]
+    #[inline(always)]
+    pub fn stir(&self) -> u8 {
+        self.facts as u8
     }
 
+    /// In [`Brief::SWERVE_STEP`]s.
     #[inline]
+    pub fn swerve(&self) -> u8 {
+        (self.facts >> 8) as u8
+    }
+
+    #[inline(always)]
+    fn leaves_view(&self) -> i32 {
+        self.facts >> 16
+    }
+
+    #[inline(always)]
     pub fn stays_in_view(&self, distance: Square) -> bool {
-        distance.0 < u32::from(self.leaves_view).pow(2)
+        distance.0 < self.leaves_view().pow(2)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn comes_into_view(&self, distance: Square) -> bool {
-        const GAP: u16 = ((LEAVE_MARGIN - ENTER_MARGIN) * STEPS_PER_METRE) as u16;
-        distance.0 < u32::from(self.leaves_view.saturating_sub(GAP)).pow(2)
+        const GAP: i32 = ((VIEW_MARGINS[1] - VIEW_MARGINS[0]) * STEPS_PER_METRE) as i32;
+        distance.0 < (self.leaves_view() - GAP).max(0).pow(2)
     }
 }
 
+/// Its lists hold indices of ids.
 pub struct Atlas {
-    tick: Tick,
-    /// By the index of the id.
+    /// By the index of the id, as is the next.
     pub briefs: Vec<Brief>,
-    /// Likewise, for the clients of this tick and of the next ones: what is new since their last turn.
-    stirs: [Vec<Stir>; SNAPSHOT_INTERVAL.0 as usize],
-    /// Those that have appeared from nowhere so lately that a client or the cells may lack them.
-    arrivals: Vec<(Brief, Tick)>,
+    earlier: Vec<Brief>,
+    /// Those that have just appeared from nowhere.
+    pub arrivals: Vec<u32>,
     lattice: Lattice,
-    filed: Option<Tick>,
-    cells: Cells<Brief>,
-    unfiled: Vec<Brief>,
+    cells: Cells<u32>,
+    unfiled: Vec<u32>,
     /// The few that are seen from beyond the usual distance.
-    landmarks: Vec<Brief>,
+    landmarks: Vec<u32>,
 }
 
 impl Atlas {
     pub fn new(level: &Level) -> Atlas {
-        let (tick, briefs, stirs, arrivals, filed, cells, unfiled, landmarks) = Default::default();
+        let (briefs, earlier, arrivals, cells, unfiled, landmarks) = Default::default();
         let lattice = level.lattice(CELL_SIDE);
-        Atlas { tick, briefs, stirs, arrivals, lattice, filed, cells, unfiled, landmarks }
+        Atlas { briefs, earlier, arrivals, lattice, cells, unfiled, landmarks }
     }
 
-    pub fn begin(&mut self, tick: Tick, span: usize) {
-        let (id, point) = Default::default();
-        self.tick = tick;
-        self.briefs
-            .resize(span, Brief { id, point, leaves_view: 0, revisions: [Revision::FIRST; 3] });
-        self.stirs[0].clear();
-        self.stirs.rotate_left(1);
-        self.stirs.iter_mut().for_each(|stirs| stirs.resize(span, Stir::default()));
-        self.arrivals
-            .retain(|(_, at)| !tick.has_reached(*at + SNAPSHOT_INTERVAL.max(FILING_PERIOD)));
-    }
-
-    pub fn erase(&mut self, index: usize) {
-        self.briefs[index].leaves_view = 0;
-        self.stir(index, 2);
-    }
-
-    #[inline]
-    fn stir(&mut self, index: usize, furthest: usize) {
-        self.stirs.iter_mut().for_each(|stirs| stirs[index].0 |= (2 << furthest) - 1);
-    }
-
-    /// By the index of the id: which tracks are new since a snapshot interval ago.
-    pub fn stirs(&self) -> &[Stir] {
-        &self.stirs[0]
-    }
-
-    #[inline]
-    pub fn holds(&self, id: ActorId) -> bool {
-        let brief = &self.briefs[id.index()];
-        (brief.id == id) & (brief.leaves_view != 0)
-    }
-
-    #[inline]
-    pub fn follow(&mut self, sight: &Sight) {
-        self.briefs[sight.id.index()].point = Point::of(sight.position);
-    }
-
-    /// The ranges past `furthest` keep their tracks.
-    #[inline]
-    pub fn enter(&mut self, mut brief: Brief, furthest: usize, has_arrived: bool) {
-        let old = &mut self.briefs[brief.id.index()];
-        for range in 1..3 {
-            brief.revisions[range] = if range > furthest { &*old } else { &brief }.revisions[range];
+    /// Empties it for the next snapshot. `span` never shrinks.
+    pub fn begin(&mut self, span: usize) {
+        std::mem::swap(&mut self.briefs, &mut self.earlier);
+        self.briefs.clear();
+        for briefs in [&mut self.briefs, &mut self.earlier] {
+            briefs.resize(span, Brief::default());
         }
-        *old = brief;
-        self.stir(brief.id.index(), furthest);
-        self.arrivals.extend(has_arrived.then_some((brief, self.tick)));
+        [&mut self.arrivals, &mut self.unfiled, &mut self.landmarks]
+            .into_iter()
+            .for_each(Vec::clear);
+    }
+
+    /// Whether any actor had an index at the last snapshot.
+    #[inline]
+    pub fn had(&self, index: usize) -> bool {
+        self.earlier[index].facts != 0
+    }
+
+    #[inline]
+    pub fn enter(&mut self, index: usize, brief: Brief) {
+        const USUAL: i32 = ((Character::VIEW_DISTANCE + VIEW_MARGINS[1]) * STEPS_PER_METRE) as i32;
+        self.briefs[index] = brief;
+        let list =
+            if brief.leaves_view() > USUAL { &mut self.landmarks } else { &mut self.unfiled };
+        list.push(index as u32);
     }
 
     pub fn finish(&mut self) {
-        if self.filed.is_some_and(|at| !self.tick.has_reached(at + FILING_PERIOD)) {
-            return;
-        }
-        self.filed = Some(self.tick);
-        let usual = ((Character::VIEW_DISTANCE + LEAVE_MARGIN) * STEPS_PER_METRE) as u16;
-        self.unfiled.clear();
-        self.landmarks.clear();
-        for brief in self.briefs.iter().filter(|brief| brief.leaves_view != 0) {
-            if brief.leaves_view > usual { &mut self.landmarks } else { &mut self.unfiled }
-                .push(*brief);
-        }
-        self.cells.refill(self.lattice, &self.unfiled, |brief| brief.point.in_metres());
+        let point = |index: &u32| self.briefs[*index as usize].point.in_metres();
+        self.cells.refill(self.lattice, &self.unfiled, point);
     }
 
-    /// As they were when they arrived.
-    pub fn arrivals(&self) -> impl Iterator<Item = &Brief> {
-        self.arrivals.iter().map(|(brief, _)| brief)
-    }
-
-    /// Every actor that had come into view of a point when they were last filed, and some more.
+    /// Every actor that comes into view of a point, and some more.
     #[inline]
-    pub fn around(&self, from: Point) -> impl Iterator<Item = &[Brief]> {
-        let rows =
-            self.cells.rows_in_circle(from.in_metres(), Character::VIEW_DISTANCE + ENTER_MARGIN);
-        rows.chain([&self.landmarks[..]])
+    pub fn around(&self, from: Point) -> impl Iterator<Item = &[u32]> {
+        let reach = Character::VIEW_DISTANCE + VIEW_MARGINS[0];
+        self.cells.rows_in_circle(from.in_metres(), reach).chain([&self.landmarks[..]])
     }
 }

@@ -1,277 +1,365 @@
 //! Who is in one client's view, and which of them it needs news of.
+//!
+//! Nearly every slot is in step: the client has been sent the actor's track as of the last snapshot,
+//! so the shared parcel is all that it needs. For such a slot only four bytes are ever read.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
 use ravelin_shared::cache;
-use ravelin_shared::ids::ActorId;
-use ravelin_shared::protocol::ledger::Slot;
-use ravelin_shared::protocol::snapshot::{MAX_NEAR, Own, Update};
+use ravelin_shared::protocol::snapshot::{Own, Parcel, SnapshotWriter};
+use ravelin_shared::protocol::table::Slot;
+use ravelin_shared::protocol::track::Track;
 use ravelin_shared::time::{Tick, Ticks};
 
-use super::archive::Revision;
-use super::atlas::{Brief, Point, Range, Square};
+use super::atlas::{Brief, Point, Range, Square, stir};
 use super::vista::Vista;
-use super::watches::Watches;
 
 /// Nothing on foot crosses the view's margin in this time. Between scans, only arrivals are looked for.
-const SCAN_PERIOD: Ticks = Ticks(9);
-/// A client ranks its neighbours a little differently, so a few more are served than must be.
-const NEAR_COUNT: usize = MAX_NEAR + MAX_NEAR / 10;
+const SCAN_PERIOD: Ticks = Ticks(6);
 
+/// What the client has in a slot, unless a snapshot is lost.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum State {
+pub enum State {
     #[default]
     Empty,
-    /// The slot has no actor, and the client has yet to hear that.
+    /// Something that has gone.
     Vacated,
-    Seated,
+    InStep,
+    /// The track that this range had at the last snapshot, for which there is no parcel.
+    Turned(Range),
+    /// An older track of the actor.
+    Behind,
+    /// Anything.
+    Unknown,
 }
 
+/// An actor's index, over the bits of its stir that call for a look at the slot.
 #[derive(Clone, Copy, Default)]
-struct Entry {
-    actor: ActorId,
-    /// `None` if the client has yet to hear of the actor, or its last news was lost.
-    told: Option<Revision>,
-    /// What the client is known to have.
-    settled: Option<Revision>,
-    state: State,
-    /// How many snapshots that told of the slot are yet to be vouched for.
-    in_doubt: u8,
-    /// How many snapshots have had no room for its news.
-    waited: u8,
-}
+struct Watch(u32);
 
-impl Entry {
-    #[inline]
-    fn news(&self, slot: Slot, brief: &Brief, distance: Square) -> News {
-        let (Entry { actor, told, settled, state, in_doubt, .. }, range) =
-            (*self, Range::at(distance));
-        let revision = (state == State::Seated).then_some(brief.revision(range));
-        let is_confirmation =
-            told.is_some() & (told == revision) & (settled == revision) & (in_doubt == 0);
-        News { told: Told { slot, actor, revision }, settled, range, is_confirmation, distance }
+impl Watch {
+    /// No stir has it.
+    const ALWAYS: u8 = 1 << 3;
+
+    fn of(index: usize, range: Range) -> Watch {
+        Watch((index as u32) << 8 | u32::from(stir::parcel(range) | stir::BORN))
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.0 as usize >> 8
+    }
+
+    #[inline(always)]
+    fn range(self) -> Range {
+        if self.0 as u8 & stir::parcel(Range::Near) != 0 { Range::Near } else { Range::Far }
     }
 }
 
-/// What a snapshot says of one slot.
-#[derive(Clone, Copy)]
-pub struct Told {
-    pub slot: Slot,
-    actor: ActorId,
-    /// `None` empties the slot.
-    revision: Option<Revision>,
+#[derive(Clone, Copy, Default)]
+pub struct Entry {
+    /// When the client was last told all about the slot, which makes any earlier loss harmless.
+    restated: Tick,
+    pub state: State,
+    /// How many snapshots have had no room for its news.
+    pub waited: u8,
+    /// How much its velocity has changed in that time.
+    pub swerve: u8,
+    /// What is due has been sent once already.
+    is_echo: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct News {
-    pub told: Told,
-    settled: Option<Revision>,
-    range: Range,
-    /// It only says that a near actor's settled track still holds, so its loss does no harm.
-    pub is_confirmation: bool,
-    distance: Square,
+    pub slot: Slot,
+    /// `InStep` has a parcel. Any other takes a look at the entry.
+    pub state: State,
+    pub parcel: Parcel,
 }
 
 impl News {
-    const BLANK: News = News {
-        told: Told { slot: Slot(0), actor: ActorId::new(0, 0), revision: None },
-        settled: None,
-        range: Range::NEAR,
-        is_confirmation: false,
-        distance: Square::ANY,
-    };
-
-    #[inline]
-    pub fn update<'a>(&self, vista: &'a Vista) -> Update<'a> {
-        match self.told.revision {
-            None => Update::Clear,
-            revision if revision == self.settled => Update::Same,
-            Some(_) => vista.update(self.told.actor, self.range, self.settled),
-        }
+    /// It only says that a near actor's track still holds, so its loss does no harm.
+    #[inline(always)]
+    pub fn is_confirmation(&self) -> bool {
+        self.parcel == Parcel::SAME
     }
+}
 
-    #[inline]
-    fn is_of_near_mover(&self) -> bool {
-        (self.range == Range::NEAR) & self.told.revision.is_some_and(Revision::is_moving)
-    }
+/// Room to work in, which is still in the cache from the client before.
+#[derive(Default)]
+pub struct Desk {
+    /// By slot, as is the next.
+    briefs: Vec<Brief>,
+    calls: Vec<u8>,
+    /// The places in the news for which no parcel will do.
+    odd: Vec<u32>,
+    pub news: Vec<News>,
+    /// What does not go in this snapshot.
+    pub rest: Vec<News>,
 }
 
 #[derive(Default)]
 pub struct Interest {
     viewer: Point,
+    /// By slot, as are the next two.
+    watches: Vec<Watch>,
     entries: Vec<Entry>,
-    watches: Watches,
+    /// What the client has of those that are behind.
+    bases: Vec<Option<Track>>,
     /// Low slots go first, since gaps between slots cost bits and time.
     free: BinaryHeap<Reverse<Slot>>,
-    /// By actor index: whether an entry has it.
+    /// By actor index: whether a slot has it.
     seated: FixedBitSet,
-    /// The client's count of placings at the last scan, and when that was.
-    scanned: Option<(u8, Tick)>,
-    /// Within this, a moving actor is in every snapshot. A crowd shortens it.
-    near_limit: Option<Square>,
-    /// After an outage, all that is in doubt is news again, and what was lost goes before the rest.
-    pub is_recovering: bool,
+    /// The client's count of placings at the last scan.
+    placings: Option<u8>,
 }
 
 impl Interest {
     pub fn warm(&self) {
-        cache::warm(&self.entries[..]);
-        cache::warm(self.seated.as_slice());
+        cache::warm(&self.watches[..]);
     }
 
-    /// Everything worth telling, in rising order of slot.
-    pub fn gather(&mut self, vista: &Vista, own: &Own, news: &mut Vec<News>) {
-        if self.is_recovering {
-            let in_doubt = self.entries.iter().zip(0..).filter(|(entry, _)| entry.in_doubt > 0);
-            in_doubt.for_each(|(_, place)| self.watches.alert(Slot(place)));
-        }
+    /// Everything worth telling, in rising order of slot. Each must then be written or passed over.
+    pub fn gather(&mut self, vista: &Vista, own: &Own, desk: &mut Desk) {
         self.viewer = Point::of(own.motion.position);
-        self.examine_entries(vista, own, news);
-        self.seat_newcomers(vista, own, news);
-        self.near_limit = near_limit(news);
-        if let Some(limit) = self.near_limit {
-            let is_due = |it: &News| {
-                it.distance <= limit || self.entries[it.told.slot.index()].told != it.told.revision
-            };
-            news.retain(|it| it.told.revision.is_none() || is_due(it));
-        }
-    }
+        self.seat_newcomers(vista, own);
+        let Desk { briefs, calls, odd, news, .. } = desk;
+        briefs.clear();
+        briefs.extend(self.watches.iter().map(|watch| vista.atlas.briefs[watch.index()]));
+        calls.clear();
+        calls.resize(briefs.len().next_multiple_of(64), 0);
+        note_calls(&self.watches, briefs, self.viewer, calls);
 
-    /// Finds the entries that need news, and empties those whose actors have gone. This runs for
-    /// half the actors in every view, so its loop has no branch that is often taken.
-    fn examine_entries(&mut self, vista: &Vista, own: &Own, news: &mut Vec<News>) {
-        let alerted = self.watches.alerted(vista.atlas.stirs(), vista.tick, own.placings);
-        news.resize(alerted.len(), News::BLANK);
-        let mut count = 0;
-        for (place, &slot) in alerted.iter().enumerate() {
-            let later = alerted[(place + cache::LEAD).min(alerted.len() - 1)];
-            cache::warm(&vista.atlas.briefs[self.entries[later.index()].actor.index()]);
-            let entry = &mut self.entries[slot.index()];
-            let brief = &vista.atlas.briefs[entry.actor.index()];
-            let distance = brief.point.square_to(self.viewer);
-            let is_gone = (brief.id != entry.actor) | !brief.stays_in_view(distance);
-            if is_gone & (entry.state == State::Seated) {
-                (entry.state, entry.told) = (State::Vacated, None);
-                self.seated.set(entry.actor.index(), false);
-                self.free.push(Reverse(slot));
+        news.clear();
+        odd.clear();
+        for (run, first) in calls.as_chunks::<64>().0.iter().zip((0..).step_by(64)) {
+            let mut called = nonzero(run);
+            while called != 0 {
+                let place = first + called.trailing_zeros() as usize;
+                called &= called - 1;
+                let (slot, watch) = (Slot(place as u16), self.watches[place]);
+                let parcel = vista.parcel(watch.index(), watch.range());
+                let is_plain = calls[place] & (stir::BORN | Watch::ALWAYS) == 0;
+                let parcel = std::hint::select_unpredictable(is_plain, parcel, Parcel::default());
+                news.push(News { slot, state: State::InStep, parcel });
             }
-            let it = entry.news(slot, brief, distance);
-            self.watches.relax(slot, entry.actor, distance, entry.state == State::Seated);
-            let is_due = entry.told.is_none() | (entry.told != it.told.revision);
-            vista.warm(entry.actor, it.range);
-            news[count] = it;
-            let is_news = (is_due | it.is_of_near_mover()) & (entry.state != State::Empty);
-            count += usize::from(is_news | (self.is_recovering & (entry.in_doubt > 0)));
         }
-        news.truncate(count);
+        let mut count = 0;
+        odd.resize(news.len(), 0);
+        for (place, it) in news.iter().enumerate() {
+            odd[count] = place as u32;
+            count += usize::from(it.parcel.bits() == 0);
+        }
+        for place in &odd[..count] {
+            cache::warm(&self.entries[news[*place as usize].slot.index()]);
+        }
+        for place in &odd[..count] {
+            let it = &mut news[*place as usize];
+            it.state = self.attend(it.slot, vista);
+        }
     }
 
-    fn seat_newcomers(&mut self, vista: &Vista, own: &Own, news: &mut Vec<News>) {
+    /// Looks at a slot for which no parcel will do, and says what state it is in.
+    fn attend(&mut self, slot: Slot, vista: &Vista) -> State {
+        let (watch, entry) = (self.watches[slot.index()], self.entries[slot.index()]);
+        if entry.state == State::Vacated {
+            return entry.state;
+        }
+        let (index, (brief, distance)) = (watch.index(), self.sight(slot, vista));
+        if !brief.stays_in_view(distance) {
+            self.seated.set(index, false);
+            self.free.push(Reverse(slot));
+            return self.reset(slot, Watch::default(), State::Vacated);
+        }
+        let next = Watch::of(index, watch.range().at(distance));
+        if brief.stir() & stir::BORN != 0 {
+            return self.reset(slot, next, State::Unknown);
+        }
+        self.watches[slot.index()] = next;
+        self.set(
+            slot,
+            if entry.state == State::InStep { State::Turned(watch.range()) } else { entry.state },
+        )
+    }
+
+    fn set(&mut self, slot: Slot, state: State) -> State {
+        let (watch, is_due) =
+            (&mut self.watches[slot.index()].0, !matches!(state, State::Empty | State::InStep));
+        *watch = *watch & !u32::from(Watch::ALWAYS) | u32::from(Watch::ALWAYS * u8::from(is_due));
+        self.entries[slot.index()].state = state;
+        state
+    }
+
+    /// For another actor, or none.
+    fn reset(&mut self, slot: Slot, watch: Watch, state: State) -> State {
+        let entry = &mut self.entries[slot.index()];
+        (*entry, self.watches[slot.index()]) =
+            (Entry { restated: entry.restated, ..Entry::default() }, watch);
+        self.set(slot, state)
+    }
+
+    /// The track that the client has of the actor in a slot, if it has one.
+    fn known<'a>(&'a self, slot: Slot, state: State, vista: &'a Vista) -> Option<&'a Track> {
+        let watch = self.watches[slot.index()];
+        match state {
+            State::InStep => Some(vista.last_track(watch.index(), watch.range())),
+            State::Turned(range) => Some(vista.last_track(watch.index(), range)),
+            State::Behind => self.bases[slot.index()].as_ref(),
+            State::Empty | State::Vacated | State::Unknown => None,
+        }
+    }
+
+    fn seat_newcomers(&mut self, vista: &Vista, own: &Own) {
         let (atlas, mut newcomers) = (&vista.atlas, Vec::new());
         self.seated.grow(atlas.briefs.len());
-        let mut consider = |brief: &Brief| {
-            if brief.comes_into_view(brief.point.square_to(self.viewer))
-                & !self.seated.contains(brief.id.index())
-            {
-                newcomers.push(brief.id);
+        let mut consider = |indices: &[u32]| {
+            for index in indices.iter().map(|index| *index as usize) {
+                let brief = &atlas.briefs[index];
+                let is_in_view = brief.comes_into_view(brief.point.square_to(self.viewer));
+                if is_in_view & !self.seated.contains(index) {
+                    newcomers.push(index);
+                }
             }
         };
-        atlas.arrivals().for_each(&mut consider);
-        let is_fresh = |(placings, at): (u8, Tick)| {
-            placings == own.placings && !vista.tick.has_reached(at + SCAN_PERIOD)
-        };
-        if !self.scanned.is_some_and(is_fresh) {
-            self.scanned = Some((own.placings, vista.tick));
-            atlas.around(self.viewer).for_each(|row| row.iter().for_each(&mut consider));
+        let is_placed = self.placings.replace(own.placings) != Some(own.placings);
+        if is_placed || vista.tick.is_turn_of(own.id.index() * 3, SCAN_PERIOD) {
+            atlas.around(self.viewer).for_each(&mut consider);
+        } else {
+            consider(&atlas.arrivals);
         }
 
-        // They were found in copies of their briefs, which may be a few ticks old.
-        for actor in newcomers {
-            let brief = &atlas.briefs[actor.index()];
-            let distance = brief.point.square_to(self.viewer);
-            let is_there = brief.id == actor && brief.stays_in_view(distance);
-            if !is_there || actor == own.id || self.seated.contains(actor.index()) {
-                continue;
-            }
+        for index in newcomers.into_iter().filter(|index| *index != own.id.index()) {
             if self.free.is_empty() && self.entries.len() < Slot::COUNT {
                 self.free.push(Reverse(Slot(self.entries.len() as u16)));
-                self.entries.push(Entry::default());
-                self.watches.add();
+                self.entries.push(Entry { restated: vista.tick, ..Entry::default() });
+                self.watches.push(Watch::default());
             }
             let Some(Reverse(slot)) = self.free.pop() else { return };
+            self.seated.insert(index);
+            self.reset(slot, Watch::of(index, Range::Far), State::Unknown);
+        }
+    }
+
+    pub fn entry(&self, slot: Slot) -> &Entry {
+        &self.entries[slot.index()]
+    }
+
+    #[inline]
+    pub fn range_of(&self, slot: Slot) -> Range {
+        self.watches[slot.index()].range()
+    }
+
+    /// The actor in a slot, and how far off it is.
+    #[inline]
+    pub fn sight<'a>(&self, slot: Slot, vista: &'a Vista) -> (&'a Brief, Square) {
+        let brief = &vista.atlas.briefs[self.watches[slot.index()].index()];
+        (brief, brief.point.square_to(self.viewer))
+    }
+
+    /// Starts to fetch what it takes to write some news without a parcel, or to pass it over.
+    #[inline]
+    pub fn warm_for(&self, news: &News, vista: &Vista) {
+        vista.warm(self.watches[news.slot.index()].index());
+        cache::warm(&self.entries[news.slot.index()]);
+        self.bases.get(news.slot.index()).into_iter().for_each(cache::warm);
+    }
+
+    /// Says whether it fitted.
+    #[inline(always)]
+    pub fn write(&mut self, news: &News, writer: &mut SnapshotWriter, vista: &Vista) -> bool {
+        match news.state {
+            State::InStep => writer.push_parcel(news.slot, news.parcel),
+            _ => self.write_odd(news.slot, news.state, writer, vista),
+        }
+    }
+
+    #[inline(never)]
+    fn write_odd(
+        &mut self,
+        slot: Slot,
+        state: State,
+        writer: &mut SnapshotWriter,
+        vista: &Vista,
+    ) -> bool {
+        let (watch, known) = (self.watches[slot.index()], self.known(slot, state, vista));
+        let is_behind = known.is_some();
+        let fits = if state == State::Vacated {
+            writer.push_parcel(slot, Parcel::CLEAR)
+        } else {
+            writer.push_track(slot, known, vista.track(watch.index(), watch.range()))
+        };
+        if fits {
             let entry = &mut self.entries[slot.index()];
-            *entry =
-                Entry { actor, state: State::Seated, in_doubt: entry.in_doubt, ..Entry::default() };
-            self.seated.set(actor.index(), true);
-            self.watches.relax(slot, actor, distance, true);
-            let it = entry.news(slot, brief, distance);
-            vista.warm(actor, it.range);
-            match news.binary_search_by_key(&slot, |it| it.told.slot) {
-                Ok(place) => news[place] = it,
-                Err(place) => news.insert(place, it),
+            let restated = if is_behind { entry.restated } else { vista.tick };
+            *entry = Entry { restated, waited: 0, swerve: 0, ..*entry };
+            self.set(slot, if state == State::Vacated { State::Empty } else { State::InStep });
+        }
+        fits
+    }
+
+    /// For news that is no confirmation.
+    pub fn pass_over(&mut self, news: &News, vista: &Vista) {
+        if let State::InStep | State::Turned(_) = news.state {
+            let (place, known) =
+                (news.slot.index(), self.known(news.slot, news.state, vista).copied());
+            self.bases.resize(self.bases.len().max(place + 1), None);
+            self.bases[place] = known;
+            self.set(news.slot, State::Behind);
+        }
+        let swerve = self.sight(news.slot, vista).0.swerve();
+        let entry = &mut self.entries[news.slot.index()];
+        (entry.waited, entry.swerve) = (entry.waited.saturating_add(1), entry.swerve.max(swerve));
+    }
+
+    /// The slot is to be told whole.
+    fn doubt(&mut self, slot: Slot) {
+        let is_empty = matches!(self.entries[slot.index()].state, State::Empty | State::Vacated);
+        self.set(slot, if is_empty { State::Vacated } else { State::Unknown });
+    }
+
+    /// The snapshot of `tick` told of these, and never arrived.
+    pub fn lose(&mut self, tick: Tick, slots: &[Slot]) {
+        for slot in slots {
+            let entry = &mut self.entries[slot.index()];
+            if tick.has_reached(entry.restated) {
+                entry.is_echo = false;
+                self.doubt(*slot);
             }
         }
     }
 
-    /// Ranks news when not all of it fits. It grows while news waits, so that none waits for ever.
-    pub fn urgency(&self, news: &News, vista: &Vista) -> f32 {
-        let entry = &self.entries[news.told.slot.index()];
-        let waited = f32::from(entry.waited) / 7.0;
-        match news.told.revision {
-            None => waited + 30.0,
-            Some(_) if (entry.settled.is_none() || self.is_recovering) && entry.told.is_none() => {
-                waited + 2.0 + 200.0 / (news.distance.metres() + 1.0)
-            }
-            Some(_)
-                if news.is_of_near_mover()
-                    && !self.is_recovering
-                    && news.distance <= self.near_limit.unwrap_or(Square::ANY) =>
-            {
-                f32::INFINITY
-            }
-            revision if revision == entry.told => waited,
-            Some(_) => waited + vista.misfit(news.told.actor, news.range),
-        }
+    /// Has news that was just written told once more, unless it was that repeat. Says whether it will be.
+    pub fn echo(&mut self, slot: Slot, has_room: bool) -> bool {
+        let is_echo = &mut self.entries[slot.index()].is_echo;
+        *is_echo = has_room && !*is_echo;
+        (*is_echo).then(|| self.doubt(slot)).is_some()
     }
 
-    pub fn note_passed_over(&mut self, news: &News) {
-        let entry = &mut self.entries[news.told.slot.index()];
-        entry.waited = entry.waited.saturating_add(1);
-        self.watches.alert(news.told.slot);
-    }
-
-    pub fn note_sent(&mut self, all: &[Told]) {
-        for told in all {
-            let entry = &mut self.entries[told.slot.index()];
-            (entry.told, entry.in_doubt, entry.waited) = (told.revision, entry.in_doubt + 1, 0);
-            entry.state = if told.revision.is_some() { State::Seated } else { State::Empty };
-        }
-    }
-
-    /// A receipt has told of a snapshot. Later news of a slot makes its loss harmless.
-    pub fn settle(&mut self, all: &[Told], has_arrived: bool) {
-        for told in all {
-            let entry = &mut self.entries[told.slot.index()];
-            entry.in_doubt -= 1;
-            if has_arrived {
-                entry.settled = told.revision.filter(|_| entry.actor == told.actor);
-            } else if entry.in_doubt == 0 {
-                self.watches.alert(told.slot);
-                entry.told = None;
-                entry.state =
-                    if entry.state == State::Empty { State::Vacated } else { entry.state };
-            }
-        }
+    /// For a client that has had no part in a snapshot.
+    pub fn doubt_all(&mut self) {
+        self.placings = None;
+        (0..self.entries.len()).for_each(|place| self.doubt(Slot(place as u16)));
     }
 }
 
-/// `None` unless there are more near movers than must be served.
-fn near_limit(news: &[News]) -> Option<Square> {
-    let near = news.iter().filter(|it| it.is_of_near_mover());
-    (near.clone().count() > NEAR_COUNT).then(|| {
-        let mut distances: Vec<Square> = near.map(|it| it.distance).collect();
-        *distances.select_nth_unstable(NEAR_COUNT).1
+/// This runs for every actor in every view, so it is written for vector instructions.
+#[inline(never)]
+fn note_calls(watches: &[Watch], briefs: &[Brief], viewer: Point, calls: &mut [u8]) {
+    for ((watch, brief), call) in watches.iter().zip(briefs).zip(calls) {
+        let (distance, range) = (brief.point.square_to(viewer), watch.range());
+        let stays = brief.stays_in_view(distance) & (range.at(distance) == range);
+        *call = (brief.stir() | Watch::ALWAYS | if stays { 0 } else { stir::BORN }) & watch.0 as u8;
+    }
+}
+
+/// A bit for each byte that is not zero. None may have its top bit set.
+#[inline(always)]
+fn nonzero(bytes: &[u8; 64]) -> u64 {
+    let words = bytes.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word));
+    words.rev().fold(0, |bits, word| {
+        let tops = (word + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101;
+        bits << 8 | tops.wrapping_mul(0x0102_0408_1020_4080) >> 56
     })
 }

@@ -2,7 +2,6 @@
 //!
 //! It reads no clock and opens no socket, so tests run it on virtual time.
 
-mod archive;
 mod atlas;
 mod browser;
 mod chatter;
@@ -10,15 +9,16 @@ mod interest;
 mod queue;
 mod recording;
 mod roster;
+mod triage;
 mod view;
 mod vista;
-mod watches;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use browser::Browsers;
+use interest::Desk;
 use queue::Queue;
 use ravelin_net::wire::Wire;
 use ravelin_net::{Event as NetEvent, PeerId, Server};
@@ -31,7 +31,7 @@ use ravelin_shared::protocol::farewell::Farewell;
 use ravelin_shared::protocol::identity::PlayerId;
 use ravelin_shared::protocol::post::Mailbox;
 use ravelin_shared::protocol::snapshot::{Own, SNAPSHOT_INTERVAL};
-use ravelin_shared::time::{TICK, Tick};
+use ravelin_shared::time::{TICK, Tick, Ticks};
 use ravelin_simulation::{Arena, Event, Laps, Options, Simulation, in_batches};
 pub use roster::{Applicant, Player};
 use roster::{Member, Roster};
@@ -73,8 +73,8 @@ impl Default for Terms {
 
 struct Client {
     member: Member,
-    /// Which of the ticks in a snapshot interval is this client's.
-    turn: usize,
+    /// How long after a snapshot's tick it gets its own.
+    turn: Ticks,
     queue: Queue,
     view: View,
     mailbox: Mailbox,
@@ -87,7 +87,7 @@ struct Client {
 }
 
 impl Client {
-    fn new(member: Member, turn: usize, now: Duration) -> Client {
+    fn new(member: Member, turn: Ticks, now: Duration) -> Client {
         let (queue, view, mailbox, speech, requests, last_command) = Default::default();
         let (last_heard, last_active) = (now, now);
         Client {
@@ -289,16 +289,29 @@ impl Game {
         Some(())
     }
 
+    /// The first turn's news is the freshest, so a small server uses no other. A large one gives it
+    /// fewer clients than the rest, since its tick also works out the tracks.
+    fn next_turn(&self) -> Ticks {
+        const FEW: usize = 64;
+        const HANDICAP: usize = 100;
+        let count = |turn: Ticks| self.clients.values().filter(|it| it.turn == turn).count();
+        let load = |turn: &Ticks| match (turn.0, count(*turn)) {
+            (0, ..FEW) => 0,
+            (0, count) => count + HANDICAP,
+            (_, count) => count,
+        };
+        (0..SNAPSHOT_INTERVAL.0).map(Ticks).min_by_key(load).unwrap_or_default()
+    }
+
     fn send_snapshots(&mut self) {
         if self.clients.is_empty() {
             return;
         }
-        self.vista.refresh(&mut self.simulation);
         let now = self.simulation.now();
-        let due = self
-            .clients
-            .iter_mut()
-            .filter(|(_, client)| now.is_turn_of(client.turn, SNAPSHOT_INTERVAL));
+        if now.is_turn_of(0, SNAPSHOT_INTERVAL) {
+            self.vista.refresh(&mut self.simulation);
+        }
+        let due = self.clients.iter_mut().filter(|(_, it)| self.vista.tick + it.turn == now);
         let mut due: Vec<(PeerId, Own, &mut Client)> = due
             .filter_map(|(peer, client)| {
                 Some((*peer, self.simulation.own(client.member.actor)?, client))
@@ -313,11 +326,14 @@ impl Game {
             (cell.z, cell.x)
         });
         let write = |clients: &mut [(PeerId, Own, &mut Client)]| -> Vec<_> {
-            let (each, mut room) = (clients.iter_mut(), Vec::new());
-            each.map(|(peer, own, it)| {
-                (*peer, it.view.snapshot(&self.vista, *own, it.queue.last_run(), &mut room))
-            })
-            .collect()
+            let (mut desk, mut snapshots) = (Desk::default(), Vec::with_capacity(clients.len()));
+            for place in 0..clients.len() {
+                clients.get(place + 1).inspect(|(.., next)| next.view.warm());
+                let (peer, own, it) = &mut clients[place];
+                let snapshot = it.view.snapshot(&self.vista, *own, it.queue.last_run(), &mut desk);
+                snapshots.push((*peer, snapshot));
+            }
+            snapshots
         };
         for (peer, snapshot) in in_batches(&mut due, write).into_iter().flatten() {
             self.net.send(peer, snapshot);

@@ -10,7 +10,7 @@ use ravelin_shared::ids::ActorId;
 use ravelin_shared::protocol::farewell::Farewell;
 use ravelin_shared::protocol::identity::PlayerId;
 use ravelin_shared::protocol::join::Refusal;
-use ravelin_shared::protocol::snapshot::{SNAPSHOT_INTERVAL, Score};
+use ravelin_shared::protocol::snapshot::Score;
 use ravelin_shared::protocol::{self, Channel};
 use ravelin_shared::standing::Outcome;
 use ravelin_simulation::Simulation;
@@ -185,10 +185,7 @@ impl Game {
                 Member { who, actor, since: self.now }
             }
         };
-        let load =
-            |turn: &usize| self.clients.values().filter(|client| client.turn == *turn).count();
-        let turn = (0..SNAPSHOT_INTERVAL.0 as usize).min_by_key(load).unwrap_or_default();
-        let mut client = Client::new(member, turn, self.now);
+        let mut client = Client::new(member, self.next_turn(), self.now);
         greeting.inspect(|text| client.tell(text));
         self.clients.insert(peer, client);
     }

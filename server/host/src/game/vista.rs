@@ -1,41 +1,43 @@
 //! The tracks that clients are sent. They are worked out and encoded once, for all clients.
 //!
 //! A client carries each actor on along its last track. The server does the same, and makes a new
-//! track when the two would drift further apart than the eye forgives. That depends on the
-//! distance, so each actor has a track for each of three ranges.
+//! track when the two have drifted further apart than the eye forgives. That depends on the
+//! distance, so each actor has a near track and a far one.
 
+use glam::Vec3;
 use ravelin_shared::cache;
-use ravelin_shared::ids::ActorId;
-use ravelin_shared::protocol::snapshot::{Delta, DeltaWriter, Update};
-use ravelin_shared::protocol::track::{self, Track};
-use ravelin_shared::time::{Tick, Ticks};
-use ravelin_simulation::{Arena, Changes, Sight, Simulation};
+use ravelin_shared::pose::Stance;
+use ravelin_shared::protocol::snapshot::Parcel;
+use ravelin_shared::protocol::track::{Grain, Track};
+use ravelin_shared::time::Tick;
+use ravelin_simulation::{Arena, Sight, Simulation};
 
-use super::archive::{Archive, Edition, Revision, Shelf};
-use super::atlas::{Atlas, Brief, Range};
+use super::atlas::{Atlas, Brief, Range, stir};
 
-/// For each range, how far off an actor may be: in metres, and in steps of its facing.
-const TOLERANCES: [(f32, u8); 3] = [(0.075, 2), (0.36, 6), (0.44, 8)];
-/// An actor that is this far off its track, in metres, was put there.
-const LEAP: f32 = 4.0;
-/// A parcel's swerve counts in steps of this many m/s.
-const SWERVE_STEP: f32 = 0.125;
-
-/// A track as its difference from the one before, which is the one that most clients have.
-#[derive(Clone, Copy, Default)]
-struct Parcel {
-    delta: Delta,
-    tick: Tick,
-    base: Option<Revision>,
-    /// How much the two velocities differ.
-    swerve: u8,
+/// How far off an actor may be.
+pub struct Tolerance {
+    pub metres: f32,
+    /// In steps of its facing.
+    turn: u8,
+    /// A track that is renewed for its look gets a new course too, unless the old one would hold
+    /// for this many seconds more.
+    lead: f32,
 }
 
-/// The tracks that hold for an actor, from near to far.
+/// By range.
+pub const TOLERANCES: [Tolerance; 2] = [
+    Tolerance { metres: 0.085, turn: 2, lead: 0.2 },
+    Tolerance { metres: 0.44, turn: 8, lead: 0.4 },
+];
+/// An actor that is this far off its track, in metres, was put there.
+const LEAP: f32 = 4.0;
+
 #[derive(Clone, Copy)]
 struct Record {
-    editions: [Edition; 3],
-    shelf: Shelf,
+    /// By range, as is the next.
+    tracks: [Track; 2],
+    /// Where the list of replaced tracks has the ones before, if these are new.
+    replaced: [u32; 2],
 }
 
 pub struct Vista {
@@ -44,136 +46,142 @@ pub struct Vista {
     pub atlas: Atlas,
     /// By the index of the id, as is the next.
     records: Vec<Option<Record>>,
-    parcels: Vec<[Parcel; 3]>,
-    archive: Archive,
-    changes: Changes,
-    deltas: DeltaWriter,
+    /// For each range, what brings a client from the last snapshot's track to this one's. It is
+    /// stale unless the brief's stir says otherwise.
+    parcels: Vec<[Parcel; 2]>,
+    replaced: Vec<Track>,
+    sights: Vec<Sight>,
 }
 
 impl Vista {
     pub fn new(arena: &Arena) -> Vista {
-        let (tick, records, parcels, archive, changes, deltas) = Default::default();
+        let (tick, records, parcels, replaced, sights) = Default::default();
         let (gravity, atlas) = (arena.content.rules.gravity, Atlas::new(&arena.level));
-        Vista { tick, gravity, atlas, records, parcels, archive, changes, deltas }
+        Vista { tick, gravity, atlas, records, parcels, replaced, sights }
     }
 
-    /// It must run on every tick on which there are clients.
+    /// Moves on to the next snapshot.
     pub fn refresh(&mut self, simulation: &mut Simulation) {
-        let has_paused = self.tick + Ticks(1) != simulation.now();
+        let mut sights = std::mem::take(&mut self.sights);
+        simulation.survey_into(&mut sights);
+        let span = simulation.index_span().max(self.records.len());
         self.tick = simulation.now();
-        let mut changes = std::mem::take(&mut self.changes);
-        simulation.survey_changes(&mut changes, has_paused);
-        self.records.resize(changes.span, None);
-        self.parcels.resize(changes.span, Default::default());
-        self.atlas.begin(self.tick, changes.span);
-        changes.gone.iter().for_each(|index| self.atlas.erase(*index));
-        for (place, sight) in changes.sights.iter().enumerate() {
-            if let Some(index) =
-                changes.sights.get(place + cache::LEAD).map(|later| later.id.index())
-            {
-                cache::warm(&self.records[index]);
-                cache::warm(&self.parcels[index]);
-                cache::warm(&self.atlas.briefs[index]);
+        self.records.resize(span, None);
+        self.parcels.resize(span, Default::default());
+        self.replaced.clear();
+        self.atlas.begin(span);
+        for (place, sight) in sights.iter().enumerate() {
+            if let Some(later) = sights.get(place + cache::LEAD) {
+                cache::warm(&self.records[later.id.index()]);
             }
-            self.revise(sight);
+            let brief = self.revise(sight);
+            self.atlas.enter(sight.id.index(), brief);
         }
         self.atlas.finish();
-        self.changes = changes;
+        self.sights = sights;
     }
 
-    /// A new track for one range serves the nearer ones too.
-    #[inline]
-    fn revise(&mut self, sight: &Sight) {
-        let (index, is_known) = (sight.id.index(), self.atlas.holds(sight.id));
-        let record = self.records[index].as_ref().filter(|_| is_known);
-        let Some(editions) = record.map(|record| &record.editions) else {
-            return self.publish(sight, 2, true);
+    #[inline(always)]
+    fn revise(&mut self, sight: &Sight) -> Brief {
+        let (index, now, gravity) = (sight.id.index(), self.tick, self.gravity);
+        let (mut stirred, mut swerve) = (0, 0.0_f32);
+        let record = self.records[index].as_mut();
+        let Some(record) = record.filter(|it| it.tracks[0].id == sight.id && self.atlas.had(index))
+        else {
+            self.introduce(sight);
+            return Brief::new(sight.position, sight.seen_from, 0.0, stir::BORN);
         };
-        // It may not be looked at again for a few ticks, so the tracks must hold until then.
-        let until = self.tick + sight.holds_for;
-        let expected = track::carry(
-            sight.position,
-            sight.velocity,
-            &sight.look,
-            sight.holds_for.seconds(),
-            self.gravity,
-        );
-        let drift =
-            |track: &Track| track.position_at(until, self.gravity).distance_squared(expected);
-        let strays = |range: usize| {
-            let (track, (metres, steps)) = (&editions[range].track, TOLERANCES[range]);
-            (drift(track) >= metres * metres)
-                | sight.look.differs_from(&track.look, steps)
-                | (sight.gear != track.gear)
-        };
-        match [strays(2), strays(1), strays(0)] {
-            [false, false, false] => self.atlas.follow(sight),
-            [false, is_middle_off, _] => self.publish(sight, is_middle_off.into(), false),
-            [true, ..] => self.publish(sight, 2, drift(&editions[0].track) > LEAP * LEAP),
-        }
-    }
-
-    fn publish(&mut self, sight: &Sight, furthest: usize, has_arrived: bool) {
-        let Sight { id, kind, position, velocity, look, gear, .. } = *sight;
-        let track = Track::new(id, kind, self.tick, position, velocity, look).with(gear);
-        let (record, parcels) = (&mut self.records[id.index()], &mut self.parcels[id.index()]);
-        // Revisions go on from one holder of an index to the next.
-        let last = record.as_ref().map(|record| record.editions[0].revision);
-        let edition = Edition { revision: Revision::after(last, track.is_moving()), track };
-        match record.as_mut().filter(|record| record.editions[0].track.id == id) {
-            Some(Record { editions, shelf }) => {
-                let mut parcel = Parcel::default();
-                for range in 0..=furthest {
-                    let old = std::mem::replace(&mut editions[range], edition);
-                    if range == 0 || parcel.base != Some(old.revision) {
-                        let delta = self.deltas.between(&old.track, &track, self.gravity);
-                        let swerve = (old.track.velocity().distance(velocity) / SWERVE_STEP) as u8;
-                        let (base, delta) =
-                            (delta.map(|_| old.revision), delta.unwrap_or_default());
-                        parcel = Parcel { delta, tick: self.tick, base, swerve };
-                    }
-                    parcels[range] = parcel;
-                    if editions.get(range + 1).is_none_or(|next| next.revision != old.revision) {
-                        self.archive.shelve(old, shelf);
-                    }
+        for range in Range::BOTH {
+            let (track, tolerance) =
+                (&mut record.tracks[range as usize], &TOLERANCES[range as usize]);
+            let drift = track.position_at(now, gravity).distance_squared(sight.position);
+            let strays = (drift >= tolerance.metres * tolerance.metres)
+                | sight.look.differs_from(&track.look, tolerance.turn)
+                | (sight.gear != track.gear);
+            let parcel = &mut self.parcels[index][range as usize];
+            if strays {
+                record.replaced[range as usize] = self.replaced.len() as u32;
+                self.replaced.push(*track);
+                let (new, change) = renew(track, sight, range, drift.sqrt(), (now, gravity));
+                (*parcel, swerve) = (new, swerve.max(change));
+                stirred |= stir::parcel(range) | stir::renewed(range);
+                if range == Range::Near && drift > LEAP * LEAP {
+                    self.atlas.arrivals.push(index as u32);
                 }
             }
-            None => {
-                *record = Some(Record { editions: [edition; 3], shelf: Shelf::default() });
-                *parcels = [Parcel { tick: self.tick, ..Parcel::default() }; 3];
-            }
         }
-        self.atlas.enter(Brief::new(sight, edition.revision), furthest, has_arrived);
+        stirred |=
+            (stir::MOVES | stir::parcel(Range::Near)) * u8::from(record.tracks[0].is_moving());
+        Brief::new(sight.position, sight.seen_from, swerve, stirred)
     }
 
-    /// Brings a track's parcel into the cache.
+    #[inline(never)]
+    fn introduce(&mut self, sight: &Sight) {
+        let track = Track::new(sight.id, sight.kind, sight.look, sight.gear);
+        let tracks = Range::BOTH.map(|range| on_course(track, sight, range, self.tick));
+        self.records[sight.id.index()] = Some(Record { tracks, replaced: [0; 2] });
+        self.atlas.arrivals.push(sight.id.index() as u32);
+    }
+
+    #[inline(always)]
+    pub fn parcel(&self, index: usize, range: Range) -> Parcel {
+        let parcel = self.parcels[index][range as usize];
+        std::hint::select_unpredictable(self.is_renewed(index, range), parcel, Parcel::SAME)
+    }
+
+    #[inline(always)]
+    fn is_renewed(&self, index: usize, range: Range) -> bool {
+        self.atlas.briefs[index].stir() & stir::renewed(range) != 0
+    }
+
+    /// Starts to fetch an actor's tracks.
     #[inline]
-    pub fn warm(&self, id: ActorId, range: Range) {
-        cache::warm(&self.parcels[id.index()][range.index()]);
+    pub fn warm(&self, index: usize) {
+        cache::warm(&self.records[index]);
     }
 
-    /// How to tell an actor's track for a range to a client that has settled on another.
-    #[inline]
-    pub fn update(&self, id: ActorId, range: Range, settled: Option<Revision>) -> Update<'_> {
-        let parcel = &self.parcels[id.index()][range.index()];
-        if settled.is_some() && parcel.base == settled {
-            return Update::Delta(parcel.tick, &parcel.delta);
-        }
-        let record = self.records[id.index()].as_ref().expect("what is in the atlas has a record");
-        let known = settled.and_then(|settled| {
-            let current = record.editions.iter().find(|it| it.revision == settled);
-            current.or_else(|| self.archive.find(record.shelf, settled))
-        });
-        Update::Track {
-            known: known.map(|it| &it.track),
-            track: &record.editions[range.index()].track,
-        }
+    fn record(&self, index: usize) -> &Record {
+        self.records[index].as_ref().expect("what is in the atlas has a record")
     }
 
-    /// Roughly how far off a client is that has yet to hear of a track, in tolerances.
-    pub fn misfit(&self, id: ActorId, range: Range) -> f32 {
-        let parcel = &self.parcels[id.index()][range.index()];
-        let age = Ticks(self.tick.since(parcel.tick) as u32).seconds();
-        1.0 + f32::from(parcel.swerve) * SWERVE_STEP * age / TOLERANCES[range.index()].0
+    pub fn track(&self, index: usize, range: Range) -> &Track {
+        &self.record(index).tracks[range as usize]
     }
+
+    /// The track that held at the last snapshot, of an actor that was there then.
+    pub fn last_track(&self, index: usize, range: Range) -> &Track {
+        match self.is_renewed(index, range) {
+            true => &self.replaced[self.record(index).replaced[range as usize] as usize],
+            false => self.track(index, range),
+        }
+    }
+}
+
+/// What stands still is always placed finely, or it would hover or sink.
+#[inline(always)]
+fn on_course(track: Track, sight: &Sight, range: Range, now: Tick) -> Track {
+    let is_coarse = range == Range::Far && sight.velocity.length_squared() > 0.25;
+    let grain = if is_coarse { Grain::Coarse } else { Grain::Fine };
+    track.heading(now, sight.position, sight.velocity, grain)
+}
+
+/// Changes no more of a track than is worth its bits. Returns how, and by how much its velocity was off.
+#[inline(never)]
+fn renew(
+    track: &mut Track,
+    sight: &Sight,
+    range: Range,
+    drift: f32,
+    (now, gravity): (Tick, f32),
+) -> (Parcel, f32) {
+    let (old, tolerance) = (*track, &TOLERANCES[range as usize]);
+    let swerve = old.velocity_at(now, gravity).distance(sight.velocity);
+    (track.look, track.gear) = (sight.look.facing_as(&old.look, tolerance.turn / 2), sight.gear);
+    if drift + swerve * tolerance.lead >= tolerance.metres
+        || old.is_falling() != (sight.look.stance() == Stance::Airborne)
+        || (old.is_moving() && sight.velocity == Vec3::ZERO)
+    {
+        *track = on_course(*track, sight, range, now);
+    }
+    (Parcel::between(&old, track, now, gravity), swerve)
 }

@@ -109,7 +109,9 @@ impl Store {
             }
         }
         if is_full(&state) && !was_full {
-            tracing::warn!("{MAX_UNSAVED} visits wait for the database, and later ones are not kept");
+            tracing::warn!(
+                "{MAX_UNSAVED} visits wait for the database, and later ones are not kept"
+            );
         }
     }
 

@@ -128,9 +128,9 @@ impl Senses {
         let (ai, feet, now) = (it.ai, it.hull.feet, it.now);
         let partner = board.get(Spot::Partner).and_then(|mark| mark.character());
         let (mut ahead, mut heard, mut cone) = (Vec::new(), None::<(f32, &Member)>, None);
-        for enemy in it.crowd.around(it.kind.side.enemy(), feet, ai.sight_range.max(ai.hearing)) {
+        it.crowd.visit(it.kind.side.enemy(), feet, ai.sight_range.max(ai.hearing), |enemy| {
             if it.stage.content[enemy.kind].immune {
-                continue;
+                return;
             }
             let (offset, distance) = (enemy.hull.feet - feet, enemy.hull.feet.distance(feet));
             if distance <= heard.map_or(ai.hearing, |(least, _)| least)
@@ -139,7 +139,7 @@ impl Senses {
                 heard = Some((distance, enemy));
             }
             if distance > ai.sight_range {
-                continue;
+                return;
             }
             let (forward, edge) = *cone.get_or_insert_with(|| {
                 (facing.forward(), libm::cosf(ai.sight_cone.to_radians() / 2.0))
@@ -148,7 +148,7 @@ impl Senses {
             if offset.xz().dot(forward) + enemy.hull.radius / 2.0 >= offset.xz().length() * edge {
                 ahead.push((if Some(enemy.id) == partner { -1.0 } else { distance }, enemy));
             }
-        }
+        });
 
         let seen = first_in_sight(&mut ahead, random, it);
         let was_seen = board.is(Flag::SeesEnemy);

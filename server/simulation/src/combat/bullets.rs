@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use glam::{Vec3, Vec3Swizzles};
 use ravelin_shared::angle::lift;
+use ravelin_shared::cache::Conveyor;
 use ravelin_shared::content::{Bullet, Side};
 use ravelin_shared::ids::{ActorId, BulletId};
 use ravelin_shared::level::{Solids, Walls};
@@ -62,13 +63,22 @@ impl Flight {
         self.position + (self.velocity - Vec3::Y * (gravity * seconds / 2.0)) * seconds
     }
 
-    /// Says whether it bounced.
-    fn advance(&mut self, bullet: &Bullet, gravity: f32, solids: Solids) -> bool {
+    /// Starts to fetch what it will meet.
+    #[inline]
+    fn warm(&self, solids: Solids) {
+        if self.ahead.1 == Ticks(0) {
+            let end = self.position + self.velocity * LOOK_AHEAD.seconds();
+            solids.level.geometry.warm(self.position.min(end), self.position.max(end));
+        }
+    }
+
+    fn advance(&mut self, bullet: &Bullet, gravity: f32, solids: Solids) {
         if self.ahead.1 == Ticks(0) {
             let seconds = LOOK_AHEAD.seconds();
             let margin = bullet.radius + gravity * seconds * seconds / 8.0;
             let end = self.position_after(seconds, gravity);
-            self.ahead = (solids.walls_along(self.position, end, margin), LOOK_AHEAD);
+            solids.find_walls(self.position, end, margin, &mut self.ahead.0);
+            self.ahead.1 = LOOK_AHEAD;
         }
         let end = self.position_after(TICK_SECONDS, gravity);
         self.velocity.y -= gravity * TICK_SECONDS;
@@ -76,7 +86,7 @@ impl Flight {
         self.ahead.1 = Ticks(if impact.is_some() { 0 } else { self.ahead.1.0 - 1 });
         let Some(impact) = impact else {
             self.position = end;
-            return false;
+            return;
         };
         self.position = self.position.lerp(end, impact.share) + impact.normal * CLEARANCE;
         let into = impact.normal * self.velocity.dot(impact.normal).min(0.0);
@@ -84,7 +94,6 @@ impl Flight {
         if self.velocity.length() < REST_SPEED && impact.normal.y > 0.7 {
             (self.velocity, self.is_spent) = (Vec3::ZERO, true);
         }
-        true
     }
 }
 
@@ -170,45 +179,67 @@ pub fn fly(
     (mut actors, mut hits, mut frights): (ResMut<Actors>, ResMut<Hits>, ResMut<Frights>),
     mut flights: Query<(Entity, &mut Flight)>,
 ) {
-    for (entity, mut flight) in &mut flights {
+    let (stage, crowd, now) = (&*stage, &*crowd, now.0);
+    let mut proceed = |entity: Entity, flight: &mut Flight| {
         let (bullet, from) = (&stage.content[flight.kind], flight.position);
         let mut hit = None;
         if flight.velocity != Vec3::ZERO {
             let owner = (!flight.is_spent).then_some(flight.owner);
-            // Keeping to its arc is no news.
-            let gravity = stage.content.rules.gravity;
-            if flight.bypass_change_detection().advance(bullet, gravity, stage.solids()) {
-                flight.set_changed();
-            }
+            flight.advance(bullet, stage.content.rules.gravity, stage.solids());
             hit = owner.and_then(|owner| {
-                first_hit(owner, (from, flight.position), bullet, &stage, &crowd, &mut frights)
+                first_hit(owner, (from, flight.position), bullet, stage, crowd, &mut frights)
             });
-        } else if flight.exploded.is_none() && now.0.is_turn_of(flight.id.index(), KICK_PERIOD) {
-            kick(from, bullet, &crowd).into_iter().for_each(|it| flight.velocity = it);
+        } else if flight.exploded.is_none() && now.is_turn_of(flight.id.index(), KICK_PERIOD) {
+            kick(from, bullet, crowd).into_iter().for_each(|it| flight.velocity = it);
         }
-        if hit.is_none() && !now.0.has_reached(flight.expires) {
-            continue;
+        if hit.is_none() && !now.has_reached(flight.expires) {
+            return;
         }
         hits.0.extend(hit.filter(|_| bullet.damage > 0.0));
         if let Some(blast) = bullet.blast.filter(|_| flight.exploded.is_none()) {
-            hits.0.extend(blast::hits(blast, flight.position, flight.owner, (&stage, &crowd)));
+            hits.0.extend(blast::hits(blast, flight.position, flight.owner, (stage, crowd)));
             (flight.velocity, flight.exploded, flight.expires) =
-                (Vec3::ZERO, Some(now.0), now.0 + AFTERMATH);
+                (Vec3::ZERO, Some(now), now + AFTERMATH);
         } else {
             actors.release(flight.id);
             commands.entity(entity).despawn();
         }
+    };
+    // Those that fly and those that lie go apart, so that each loop takes the same branches.
+    type Due<'a> = (Entity, &'a mut Flight);
+    let mut lying: Vec<Due> = Vec::with_capacity(flights.iter().len() / 2);
+    let mut flying = Conveyor::new(
+        |(_, flight): &Due| flight.warm(stage.solids()),
+        |(entity, flight): Due| proceed(entity, flight),
+    );
+    for (entity, flight) in &mut flights {
+        let flight = flight.into_inner();
+        if flight.velocity != Vec3::ZERO {
+            flight.ahead.0.warm();
+            flying.push((entity, flight));
+        } else if now.is_turn_of(flight.id.index(), KICK_PERIOD) | now.has_reached(flight.expires) {
+            crowd.warm_index(flight.position);
+            lying.push((entity, flight));
+        }
     }
+    drop(flying);
+    let mut resting = Conveyor::new(
+        |(_, flight): &Due| crowd.warm(flight.position),
+        |(entity, flight): Due| proceed(entity, flight),
+    );
+    lying.into_iter().for_each(|it| resting.push(it));
 }
 
 /// The velocity that a passing foot gives a bullet at rest.
 fn kick(at: Vec3, bullet: &Bullet, crowd: &Crowd) -> Option<Vec3> {
-    let touching = crowd.everyone_around(at, bullet.radius).filter(|member| {
-        let offset = at - member.hull.feet;
-        offset.xz().length() < member.hull.radius + bullet.radius
-            && offset.y.abs() < member.hull.radius * 2.0
-    });
-    let speed = touching.map(Member::velocity).find(|speed| speed.length() > 0.5)?;
+    let mut foot = None;
+    for side in Side::BOTH {
+        crowd.visit(side, at, bullet.radius, |member| {
+            let is_level = (at.y - member.hull.feet.y).abs() < member.hull.radius * 2.0;
+            foot = foot.or(Some(member.velocity()).filter(|it| is_level && it.length() > 0.5));
+        });
+    }
+    let speed = foot?;
     Some(lift(speed * KICK.0, KICK.1))
 }
 
@@ -221,19 +252,23 @@ fn first_hit(
     frights: &mut Frights,
 ) -> Option<Hit> {
     let (direction, length) = (to - from).normalize_and_length();
-    let (victim, _) = exposed_to(side, &stage.content.rules)
-        .flat_map(|side| crowd.around(side, from, length + bullet.radius + NEAR_MISS))
-        .inspect(|member| {
-            let is_near = member.hull.gap_to_point(to) <= NEAR_MISS && member.id != thrower;
-            let is_shaken = is_near && stage.content[member.kind].has_brain();
-            frights.0.extend(is_shaken.then_some((member.id, Some(thrower))));
-        })
-        .filter(|member| {
-            member.id != thrower && member.hull.is_beside(from, direction, bullet.radius)
-        })
-        .filter_map(|member| {
-            Some((member, member.hull.cast(from, direction, length, bullet.radius)?))
-        })
-        .min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let mut first = None::<(&Member, f32)>;
+    for side in exposed_to(side, &stage.content.rules) {
+        crowd.visit(side, from, length + bullet.radius + NEAR_MISS, |member| {
+            if member.id == thrower {
+                return;
+            }
+            if stage.content[member.kind].has_brain() && member.hull.gap_to_point(to) <= NEAR_MISS {
+                frights.0.push((member.id, Some(thrower)));
+            }
+            if member.hull.is_beside(from, direction, bullet.radius)
+                && let Some(at) = member.hull.cast(from, direction, length, bullet.radius)
+                && first.is_none_or(|(_, least)| at < least)
+            {
+                first = Some((member, at));
+            }
+        });
+    }
+    let (victim, _) = first?;
     Some(Hit::from_attack(victim.id, thrower, victim.hull.feet - direction, bullet.damage))
 }

@@ -136,12 +136,16 @@ impl Mind {
         self.grudge.take_if(|(attacker, since)| {
             it.now.has_reached(*since + it.ai.grudge) || it.crowd.hull_of(*attacker).is_none()
         });
-        let enemies = it.crowd.around(it.kind.side.enemy(), feet, sight);
-        let in_sight = enemies
-            .map(|enemy| (enemy.id, enemy.hull.feet.distance_squared(feet)))
-            .filter(|(_, squared)| *squared <= sight * sight);
-        let nearest = in_sight.min_by(|a, b| a.1.total_cmp(&b.1));
-        nearest.map(|(id, _)| id).or(self.grudge.map(|(attacker, _)| attacker))
+        let (mut nearest, mut least) =
+            (self.grudge.map(|(attacker, _)| attacker), (sight * sight).next_up());
+        for row in it.crowd.rows_around(it.kind.side.enemy(), feet, sight) {
+            for enemy in row {
+                let squared = enemy.hull.feet.distance_squared(feet);
+                nearest = std::hint::select_unpredictable(squared < least, Some(enemy.id), nearest);
+                least = least.min(squared);
+            }
+        }
+        nearest
     }
 
     fn fight(

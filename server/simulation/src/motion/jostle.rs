@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use glam::{Vec2, Vec3Swizzles};
 use ravelin_shared::angle::Yaw;
+use ravelin_shared::cache::Conveyor;
 use ravelin_shared::content::Side;
 use ravelin_shared::ids::ActorId;
 use ravelin_shared::time::Ticks;
@@ -52,17 +53,20 @@ pub fn push_apart(
 ) {
     let (stage, crowd, now) = (&*stage, &*crowd, now.0);
     let walker_of = |id| actors.entity(id).and_then(|entity| walkers.get(entity).ok());
-    characters.par_iter_mut().for_each(|(figure, body, mut pushed, walker)| {
-        let is_turn = |period| now.is_turn_of(figure.turn(), period);
-        if walker.is_none() || (is_turn(PERIOD) && (is_turn(IDLE_PERIOD) || pushed.is_jostled())) {
-            pushed.bypass_change_detection().renew(
-                (figure, body, walker),
-                stage,
-                crowd,
-                &walker_of,
-            );
-        }
-    });
+    type Due<'a> = ((&'a Figure, &'a Body, Option<&'a Walker>), &'a mut Pushed);
+    let prepare = |((_, body, _), _): &Due| crowd.warm(body.0.position);
+    characters.par_iter_mut().for_each_init(
+        || Conveyor::new(prepare, |(who, pushed): Due| pushed.renew(who, stage, crowd, &walker_of)),
+        |due, (figure, body, pushed, walker)| {
+            let is_turn = |period| now.is_turn_of(figure.turn(), period);
+            if walker.is_none()
+                || (is_turn(PERIOD) && (is_turn(IDLE_PERIOD) || pushed.is_jostled()))
+            {
+                crowd.warm_index(body.0.position);
+                due.push(((figure, body, walker), pushed.into_inner()));
+            }
+        },
+    );
 }
 
 impl Pushed {

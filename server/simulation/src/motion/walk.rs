@@ -6,7 +6,7 @@
 use bevy_ecs::prelude::*;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use ravelin_shared::angle::lift;
-use ravelin_shared::cache;
+use ravelin_shared::cache::Conveyor;
 use ravelin_shared::command::{Buttons, Command};
 use ravelin_shared::content::Character;
 use ravelin_shared::movement::Motion;
@@ -146,25 +146,21 @@ struct Errant<'a> {
     command: &'a Command,
     pushed: &'a Pushed,
     walker: &'a mut Walker,
-    body: Mut<'a, Body>,
+    motion: &'a mut Motion,
     /// It has only left its floor.
     is_steady: bool,
 }
 
 impl Errant<'_> {
-    fn advance(&mut self, stage: &Stage) {
-        let (walker, motion) = (&mut *self.walker, &mut self.body.bypass_change_detection().0);
-        let (expected, velocity) = (motion.position + walker.step, motion.velocity);
-        if self.is_steady {
+    #[inline]
+    fn advance(self, stage: &Stage) {
+        let Errant { kind, command, pushed, walker, motion, is_steady } = self;
+        if is_steady {
             walker.on_face -= 1;
             walker.place.point += walker.step.xz();
             walker.find_floor(motion, motion.velocity.xz(), stage);
         } else {
-            walker.stride(motion, self.command, *self.pushed, self.kind, stage);
-        }
-        // Keeping its course is no news.
-        if motion.velocity != velocity || !motion.position.abs_diff_eq(expected, 1e-3) {
-            self.body.set_changed();
+            walker.stride(motion, command, *pushed, kind, stage);
         }
     }
 }
@@ -174,25 +170,26 @@ pub fn walk(
     mut walkers: Query<(&Figure, &Orders, &Pushed, &mut Walker, &mut Body), Without<Dead>>,
 ) {
     let (stage, floors) = (&*stage, &stage.mesh.floors);
-    let mut errant = Vec::with_capacity(walkers.iter().len() / 4);
-    walkers.iter_mut().for_each(|(figure, Orders(command), pushed, walker, mut body)| {
-        let (walker, motion) = (walker.into_inner(), &mut body.bypass_change_detection().0);
-        let is_steady = walker.on_face > 0
-            && walker.intent == Intent::of(command, walker.boost, pushed)
-            && motion.knockback == Vec2::ZERO;
-        if is_steady && walker.coast > 0 {
-            (walker.on_face, walker.coast) = (walker.on_face - 1, walker.coast - 1);
-            walker.place.point += walker.step.xz();
-            motion.position += walker.step;
-        } else {
-            floors.warm_index(walker.place.point + walker.step.xz());
+    let prepare = |it: &Errant| floors.warm(it.walker.place.point + it.walker.step.xz());
+    walkers.par_iter_mut().for_each_init(
+        || Conveyor::new(prepare, |it: Errant| it.advance(stage)),
+        |errant, (figure, Orders(command), pushed, walker, body)| {
+            let (walker, motion) = (walker.into_inner(), &mut body.into_inner().0);
+            let is_steady = walker.on_face > 0
+                && walker.intent == Intent::of(command, walker.boost, pushed)
+                && motion.knockback == Vec2::ZERO;
+            if is_steady && walker.coast > 0 {
+                (walker.on_face, walker.coast) = (walker.on_face - 1, walker.coast - 1);
+                walker.place.point += walker.step.xz();
+                motion.position += walker.step;
+                return;
+            }
             let kind = &stage.content[figure.kind];
-            errant.push(Errant { kind, command, pushed, walker, body, is_steady });
-        }
-    });
-    let prepare = |it: &Errant| {
-        floors.warm(it.walker.place.point + it.walker.step.xz());
-        stage.mesh_for(it.kind).warm(it.walker.place);
-    };
-    crate::in_batches(&mut errant, |batch| cache::pipeline(batch, prepare, |it| it.advance(stage)));
+            floors.warm_index(walker.place.point + walker.step.xz());
+            if !is_steady {
+                stage.mesh_for(kind).warm(walker.place);
+            }
+            errant.push(Errant { kind, command, pushed, walker, motion, is_steady });
+        },
+    );
 }

@@ -192,6 +192,9 @@ impl Outlook<'_> {
         if short >= OFF_MESH.x {
             return false;
         }
+        if stop.wall.is_none() && (self.mesh.rough_height(stop.place) - goal.y).abs() < GROUNDED {
+            return true;
+        }
         let rise = (self.mesh.feet_at(stop.place).y - goal.y).abs();
         if stop.wall.is_none() && rise < GROUNDED {
             return true;

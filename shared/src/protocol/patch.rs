@@ -1,0 +1,154 @@
+//! How a track differs from where an earlier one has led.
+//!
+//! A patch can be read without that earlier track. So a client that has missed a snapshot can still
+//! read the next ones, and is wrong only about the actors whose news it missed.
+
+use glam::IVec3;
+
+use super::Malformed;
+use super::bits::{BitReader, BitSink};
+use super::look::Retouch;
+use super::snapshot::SNAPSHOT_INTERVAL;
+use super::track::{Grain, Track};
+use crate::kit::Gear;
+use crate::time::{Tick, Ticks};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Patch {
+    turn: Option<Turn>,
+    look: Retouch,
+    gear: Option<Gear>,
+}
+
+/// A new course, in the steps of its grain.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Turn {
+    grain: Grain,
+    /// How many snapshots ago it began.
+    age: u32,
+    moved: IVec3,
+    /// `None` is a halt.
+    sped: Option<IVec3>,
+}
+
+/// How much a patch has to say, which decides how it is written.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    /// What has changed since the last snapshot.
+    Fresh,
+    /// What has changed since an older one.
+    Late,
+    /// All about a stranger, who is taken to stand at the viewer's feet.
+    Whole,
+}
+
+impl Scope {
+    /// The Golomb orders for a position and a velocity, over the ground and in height. Each is
+    /// about the number of bits in a usual difference.
+    #[inline(always)]
+    fn orders(self, grain: Grain) -> [[u32; 2]; 2] {
+        match (self, grain) {
+            (Scope::Whole, Grain::Fine) => [[11, 7], [4, 2]],
+            (Scope::Whole, Grain::Coarse) => [[8, 5], [3, 1]],
+            (_, Grain::Fine) => [[2, 1], [3, 2]],
+            (_, Grain::Coarse) => [[1, 0], [3, 1]],
+        }
+    }
+}
+
+impl Turn {
+    /// Its tick, and where the known track has led by then.
+    #[inline(always)]
+    fn start(&self, known: &Track, now: Tick, gravity: f32) -> (Tick, [IVec3; 2]) {
+        let tick = now - Ticks(self.age.wrapping_mul(SNAPSHOT_INTERVAL.0));
+        let (at, velocity) = (known.position_at(tick, gravity), known.velocity_at(tick, gravity));
+        (tick, self.grain.steps_in(at, velocity))
+    }
+}
+
+impl Patch {
+    /// `now` is the tick of the snapshot that it goes in.
+    #[inline(always)]
+    pub fn between(known: &Track, track: &Track, now: Tick, gravity: f32) -> Patch {
+        let turn = (!track.goes_with(known)).then(|| {
+            let (([position, velocity], grain), moves) = (track.steps(), !track.is_still());
+            let age = if moves { now.since(track.tick) as u32 / SNAPSHOT_INTERVAL.0 } else { 0 };
+            let turn = Turn { grain, age, moved: IVec3::ZERO, sped: None };
+            let (_, assumed) = turn.start(known, now, gravity);
+            let sped = moves.then(|| velocity.wrapping_sub(assumed[1]));
+            Turn { moved: position.wrapping_sub(assumed[0]), sped, ..turn }
+        });
+        let gear = Some(track.gear).filter(|gear| *gear != known.gear);
+        Patch { turn, look: Retouch::between(&known.look, &track.look, now), gear }
+    }
+
+    #[inline]
+    pub fn apply(&self, known: &Track, now: Tick, gravity: f32) -> Track {
+        let mut track = self.turn.map_or(*known, |turn| {
+            let (tick, [position, velocity]) = turn.start(known, now, gravity);
+            let velocity = turn.sped.map_or(IVec3::ZERO, |sped| velocity.wrapping_add(sped));
+            known.with_steps(tick, [position.wrapping_add(turn.moved), velocity], turn.grain)
+        });
+        (track.look, track.gear) =
+            (self.look.apply(known.look, now), self.gear.unwrap_or(known.gear));
+        track
+    }
+
+    pub(super) fn is_fresh(&self) -> bool {
+        self.turn.is_none_or(|turn| turn.age == 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn write(&self, sink: &mut impl BitSink, scope: Scope) {
+        match self.turn {
+            None => sink.bits(0, 2),
+            Some(Turn { grain, age, moved, sped }) => {
+                sink.bits(sped.map_or(1, |_| 2 + u32::from(grain == Grain::Coarse)), 2);
+                let [of_position, of_velocity] = scope.orders(grain);
+                write_steps(sink, moved, of_position);
+                if let Some(sped) = sped {
+                    write_steps(sink, sped, of_velocity);
+                    if scope != Scope::Fresh {
+                        sink.unsigned(age, 2);
+                    }
+                }
+            }
+        }
+        self.look.write_turn(sink);
+        if sink.flag(!self.look.only_turns() || self.gear.is_some()) {
+            self.look.write_rest(sink);
+            sink.optional(self.gear.map(|gear| gear.0.into()), 16);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn read(reader: &mut BitReader, scope: Scope) -> Result<Patch, Malformed> {
+        let mut patch = Patch { turn: None, look: Retouch::default(), gear: None };
+        if let form @ 1.. = reader.bits(2)? {
+            let grain = if form == 3 { Grain::Coarse } else { Grain::Fine };
+            let [of_position, of_velocity] = scope.orders(grain);
+            let moved = read_steps(reader, of_position)?;
+            let sped = if form > 1 { Some(read_steps(reader, of_velocity)?) } else { None };
+            let age = if form > 1 && scope != Scope::Fresh { reader.unsigned(2)? } else { 0 };
+            patch.turn = Some(Turn { grain, age, moved, sped });
+        }
+        patch.look.read_turn(reader)?;
+        if reader.flag()? {
+            patch.look.read_rest(reader)?;
+            patch.gear = reader.optional(16)?.map(|bits| Gear(bits as u16));
+        }
+        Ok(patch)
+    }
+}
+
+#[inline(always)]
+fn write_steps(sink: &mut impl BitSink, steps: IVec3, [across, up]: [u32; 2]) {
+    sink.signed(steps.x, across);
+    sink.signed(steps.y, up);
+    sink.signed(steps.z, across);
+}
+
+#[inline(always)]
+fn read_steps(reader: &mut BitReader, [across, up]: [u32; 2]) -> Result<IVec3, Malformed> {
+    Ok(IVec3::new(reader.signed(across)?, reader.signed(up)?, reader.signed(across)?))
+}

@@ -1,0 +1,43 @@
+//! Which snapshots have reached a client. It ignores late ones, so what a receipt says is final.
+
+use super::Malformed;
+use super::bits::{BitReader, BitSink};
+use super::snapshot::SNAPSHOT_INTERVAL;
+use crate::time::{Tick, Ticks};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Receipt {
+    pub newest: Tick,
+    /// Bit 0 is the snapshot before the newest.
+    pub earlier: u32,
+}
+
+impl Receipt {
+    /// How far back it can vouch for a snapshot. Any older one counts as lost.
+    pub const REACH: Ticks = Ticks(u32::BITS * SNAPSHOT_INTERVAL.0);
+
+    pub fn of_only(newest: Tick) -> Receipt {
+        Receipt { newest, earlier: 0 }
+    }
+
+    /// With a newer snapshot.
+    pub fn and(self, newest: Tick) -> Receipt {
+        let missed = (newest.since(self.newest) as u32 / SNAPSHOT_INTERVAL.0).saturating_sub(1);
+        Receipt { newest, earlier: (self.earlier << 1 | 1).unbounded_shl(missed) }
+    }
+
+    pub fn includes(&self, tick: Tick) -> bool {
+        let age = self.newest.since(tick) as u32 / SNAPSHOT_INTERVAL.0;
+        (u64::from(self.earlier) << 1 | 1).unbounded_shr(age) & 1 == 1
+    }
+
+    pub(super) fn write(&self, writer: &mut impl BitSink) {
+        writer.bits(self.newest.0, 32);
+        writer.optional(Some(self.earlier).filter(|it| *it != u32::MAX), 32);
+    }
+
+    pub(super) fn read(reader: &mut BitReader) -> Result<Receipt, Malformed> {
+        let newest = Tick(reader.bits(32)?);
+        Ok(Receipt { newest, earlier: reader.optional(32)?.unwrap_or(u32::MAX) })
+    }
+}
