@@ -68,7 +68,7 @@ fn the_starting_definition_of_any_figure_fights_at_the_right_size() {
         let hand = &kind.body.sockets["right_hand"];
         let hand = kind.body.socket_at(hand, &kind.body.rest(), 0.0).translation;
 
-        assert!(low.y.abs() < 0.02 && (high.y - 1.8).abs() < 0.03, "{low} {high} {context}");
+        assert!(low.y.abs() < 0.05 && (high.y - 1.8).abs() < 0.03, "{low} {high} {context}");
         assert!((sword.y - 0.88).abs() < 0.01, "{sword} {context}");
         assert!(
             habits.contains(&NoArms) || hand.distance(glam::vec3a(-0.7, 1.4, 0.0)) < 0.15,

@@ -127,10 +127,9 @@ fn a_server_of_another_version_is_named_as_that() {
         stream.read_to_end(&mut Vec::new()).ok();
     });
 
-    assert!(
-        complaint(bots(newer, &[]))
-            .contains("it speaks protocol version 99, and this program speaks 3. Install the same")
-    );
+    let ours = ravelin_shared::protocol::VERSION;
+    let words = format!("it speaks protocol version 99, and this program speaks {ours}. Install the same");
+    assert!(complaint(bots(newer, &[])).contains(&words));
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn draw(mut commands: Commands, mut vignettes: ResMut<Assets<Vignette>>) {
     commands.spawn((
         Notice,
         overlay(),
-        BackgroundColor(Color::BLACK.with_alpha(0.6)),
+        BackgroundColor(Color::BLACK.with_alpha(0.45)),
         MaterialNode(vignettes.add(Vignette::fatal())),
         GlobalZIndex(-1),
         children![

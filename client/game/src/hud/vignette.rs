@@ -25,9 +25,9 @@ impl Vignette {
         Vignette { wound: Vec4::X * strength }
     }
 
-    /// Over the whole view.
+    /// A little reaches the middle, through which a comrade can still be seen coming.
     pub fn fatal() -> Vignette {
-        Vignette { wound: vec4(1.0, 0.5, 0.0, 0.0) }
+        Vignette { wound: vec4(0.8, 0.12, 0.0, 0.0) }
     }
 }
 

@@ -205,7 +205,7 @@ fn a_whole_form_can_be_typed_within_one_slow_frame() {
     desk.strike(&[DOWN, ENTER, address, (KeyCode::Tab, Key::Tab), name, ENTER]);
 
     assert_eq!(desk.ordered_address().as_deref(), Some("here:9"));
-    assert_eq!(desk.get::<Settings>().name, "Player 語");
+    assert_eq!(desk.get::<Settings>().name, "語", "what is typed replaces the selected name");
 }
 
 #[test]

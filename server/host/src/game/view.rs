@@ -8,7 +8,7 @@ use ravelin_shared::protocol::snapshot::{Header, Own, SNAPSHOT_INTERVAL, Snapsho
 use ravelin_shared::protocol::table::Slot;
 use ravelin_shared::time::{Tick, Ticks};
 
-use super::atlas::Range;
+use super::atlas::{Brief, Range};
 use super::interest::{Desk, Interest, News, State};
 use super::triage;
 use super::vista::Vista;
@@ -16,6 +16,8 @@ use super::vista::Vista;
 /// For this long after a loss, the news that matters most is told twice if there is room. It then
 /// need not wait a round trip when the next snapshot is lost.
 const CAUTION: Ticks = Ticks::from_seconds(10.0);
+/// A change of velocity that would leave an actor far off course within a round trip, in m/s.
+const SHARP: f32 = 2.5;
 /// In bits: what a repeat takes, and how short of full a crowded snapshot aims.
 const ECHO_BITS: usize = 110;
 const MARGIN_BITS: isize = 48;
@@ -94,7 +96,7 @@ impl View {
             self.slack = (self.slack + (unused - MARGIN_BITS) / 2).clamp(-3000, 3000);
         }
         if overflow == 0 && self.last_lost.is_some_and(|at| !tick.has_reached(at + CAUTION)) {
-            self.echo(news, writer.spare_bits() / ECHO_BITS);
+            self.echo(news, writer.spare_bits() / ECHO_BITS, vista);
         }
         writer.finish()
     }
@@ -112,11 +114,13 @@ impl View {
         }
     }
 
-    /// For near actors, and any that came or went.
-    fn echo(&mut self, news: &[News], mut room: usize) {
+    /// For near actors, and any that came, went or turned sharply.
+    fn echo(&mut self, news: &[News], mut room: usize, vista: &Vista) {
         for it in news.iter().filter(|it| !it.is_confirmation()) {
             let is_whole = matches!(it.state, State::Unknown | State::Vacated);
-            if is_whole || self.interest.range_of(it.slot) == Range::Near {
+            let swerve = f32::from(self.interest.sight(it.slot, vista).0.swerve());
+            let is_sharp = swerve * Brief::SWERVE_STEP >= SHARP;
+            if is_whole || is_sharp || self.interest.range_of(it.slot) == Range::Near {
                 room -= usize::from(self.interest.echo(it.slot, room > 0));
             }
         }
