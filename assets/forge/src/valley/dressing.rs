@@ -2,18 +2,18 @@
 //! pines on the rim.
 
 use fastrand::Rng;
-use glam::{DVec2, DVec3, dvec2, dvec3};
+use glam::{DVec2, DVec3, dvec2};
 
 use super::earthworks::{self, LAKE, LAVA_PIT};
 use super::ground::Ground;
-use super::places::furniture::{cresset, hanging, torch};
+use super::places::furniture::torch;
 use super::relief::past_rim;
 use super::ruins::FORECOURT;
 use super::{Plot, flora, roads, vault};
 use crate::math::{between, heading, noise, ramp};
 use crate::mesh::Mesh;
 use crate::palette::*;
-use crate::shapes::{horn, lump};
+use crate::shapes::{horn, lathe, lump, tube};
 
 /// In metres.
 const TORCH_SPACING: f64 = 21.0;
@@ -42,14 +42,8 @@ pub fn strew(ground: &Ground, shadows: &[Plot]) -> Vec<(DVec2, Mesh)> {
         }
     }
     dresser.paving();
-    let sconces = [-2.3, 2.3].map(|z| {
-        let banner =
-            hanging(2.0, COAT, GOLD).turned(0.0, -90.0, 0.0).moved(dvec3(-4.7, 3.2, 1.6 * z));
-        Mesh::from_iter([cresset(0.3).moved(dvec3(-4.85, 2.2, z)), banner])
-    });
-    dresser
-        .pieces
-        .push((vault::CENTRE, Mesh::from_iter(sconces).moved(ground.surface(vault::CENTRE))));
+    dresser.pieces.push((vault::CENTRE, vault::trim().moved(ground.surface(vault::CENTRE))));
+    dresser.fissures();
     dresser.pieces
 }
 
@@ -113,6 +107,26 @@ impl Dresser<'_> {
         for _ in 0..70 {
             let place = self.around(LAVA_PIT.centre, [7.6, 10.5]);
             self.pebble(place, BASALT, 0.8);
+        }
+    }
+
+    /// Lava seeps out into its banks, between low columns of basalt.
+    fn fissures(&mut self) {
+        for bearing in (0..15).map(|nth| 24.0 * f64::from(nth)) {
+            let mut place = LAVA_PIT.centre + heading(bearing) * 6.4;
+            let stride = between(&mut self.rng, 0.5, 0.95);
+            let path = [0.16, 0.14, 0.11, 0.09, 0.07, 0.04, 0.0].map(|radius| {
+                let here = self.ground.surface(place) - DVec3::Y * 0.4 * radius;
+                place += heading(bearing + between(&mut self.rng, -55.0, 55.0)) * stride;
+                (here.to_array(), radius)
+            });
+            self.pieces.push((place, tube(4, &path, FLAME).burning()));
+            for _ in 0..self.rng.u32(2..7) {
+                let (aside, out) = (between(&mut self.rng, 7.0, 17.0), between(&mut self.rng, 6.7, 7.9));
+                let top = between(&mut self.rng, 0.15, 0.6);
+                let steps = [(-0.4, 0.36, SOOT), (top - 0.05, 0.34, BASALT), (top, 0.28, BASALT)];
+                self.put(LAVA_PIT.centre + heading(bearing + aside) * out, lathe(6, &steps), 1.0);
+            }
         }
     }
 

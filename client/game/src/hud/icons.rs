@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use ravelin_shared::ids::ItemId;
 
 use super::canvas::{Canvas, Facet, facets};
+use super::skyline::skyline;
 use crate::link::{MatchApp, Stage};
 use crate::palette;
 
@@ -16,6 +17,8 @@ pub const EMBLEM: Handle<Image> = uuid_handle!("6f1d2c7a-53b0-4f0e-9a41-0c5e7b1d
 pub const ARROW: Handle<Image> = uuid_handle!("6f1d2c7a-53b0-4f0e-9a41-0c5e7b1d8a02");
 /// Dark at the left, and clear at the right.
 pub const SHADE: Handle<Image> = uuid_handle!("6f1d2c7a-53b0-4f0e-9a41-0c5e7b1d8a03");
+/// Mountains and the keep, at nightfall.
+pub const SKYLINE: Handle<Image> = uuid_handle!("6f1d2c7a-53b0-4f0e-9a41-0c5e7b1d8a04");
 /// In pixels: twice what shows in a window 720 high.
 const ICON: UVec2 = UVec2::new(128, 76);
 /// A model that is this many times longer than it is thick is laid across its picture.
@@ -23,7 +26,8 @@ const SLENDER: f32 = 1.7;
 
 pub(super) fn plugin(app: &mut App) {
     let mut images = app.world_mut().resource_mut::<Assets<Image>>();
-    for (handle, image) in [(EMBLEM, emblem()), (ARROW, arrow()), (SHADE, shade())] {
+    let drawn = [(EMBLEM, emblem()), (ARROW, arrow()), (SHADE, shade()), (SKYLINE, skyline())];
+    for (handle, image) in drawn {
         images.insert(&handle, image).expect("a fixed id is always valid");
     }
     app.init_match_resource::<Icons>();

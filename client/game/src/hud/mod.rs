@@ -23,6 +23,7 @@ mod pins;
 mod plain;
 mod results;
 mod scores;
+mod skyline;
 mod swatches;
 mod vignette;
 mod vitals;
