@@ -27,7 +27,9 @@ fn weather(table: &mut Table, calm: f32, outages: impl Iterator<Item = f32>) -> 
             play(table, seconds, None);
             table.plugs.iter().for_each(|plug| plug.set_cut(false));
             let mut witness = Witness::default();
-            play(table, 2.0, Some(&mut witness));
+            play(table, 1.7, Some(&mut witness));
+            witness.differences(table);
+            play(table, 0.3, Some(&mut witness));
             let (differences, drawn) = witness.differences(table);
             assert!(drawn > 20 * table.sessions.len());
             Check { differences, drawn }

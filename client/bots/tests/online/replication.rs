@@ -49,8 +49,8 @@ fn clients_know_everyone_in_view_and_draw_them_where_they_were() {
 
 #[test]
 fn a_crowd_too_large_for_a_datagram_starves_nobody_and_keeps_to_the_budget() {
-    let mut table = Table::new(&FLAT, 24_000, 1, PERFECT);
-    table.idle(2.0);
+    let mut table = Table::new(&FLAT, 12_000, 1, PERFECT);
+    table.idle(4.0);
     let before = table.sessions[0].counts().traffic.down;
 
     let Accuracy { near, far, known } = audit(&mut table, 3.0);

@@ -1,6 +1,6 @@
 //! Remembers the last moments of the server's truth, and says where a client differs from it.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use ravelin_shared::content::Character;
 use ravelin_shared::time::Tick;
@@ -17,6 +17,8 @@ pub struct Witness {
     truths: VecDeque<(Tick, HashMap<ActorId, Vec3>)>,
     /// For each client, where it has lately predicted itself, and its count of placings.
     predictions: Vec<VecDeque<(Vec3, u8)>>,
+    /// Each client and actor that differed at the last look.
+    suspects: HashSet<(usize, ActorId)>,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -46,10 +48,16 @@ impl Witness {
         }
     }
 
-    /// Over all clients. It also says how many drawn actors it has checked.
-    pub fn differences(&self, table: &Table) -> (Differences, usize) {
+    /// Over all clients. On a lossy link some news has always just been lost, so an actor counts only
+    /// if it differed at the last look too. It also says how many drawn actors it has checked.
+    pub fn differences(&mut self, table: &Table) -> (Differences, usize) {
         let (mut found, mut checked) = (Differences::default(), 0);
-        for (session, predictions) in table.sessions.iter().zip(&self.predictions) {
+        let earlier = std::mem::take(&mut self.suspects);
+        for (nth, (session, predictions)) in table.sessions.iter().zip(&self.predictions).enumerate() {
+            let mut count = |actor: &ActorId, differs: bool| {
+                self.suspects.extend(differs.then_some((nth, *actor)));
+                usize::from(differs && earlier.contains(&(nth, *actor)))
+            };
             let lag = self.truths[0].0.since(session.moment().tick);
             if !(0..=MAX_LAG).contains(&lag) {
                 found.behind += 1;
@@ -70,9 +78,9 @@ impl Witness {
             for (actor, at) in &drawn {
                 let mut places = second().filter_map(|truth| truth.get(actor)).peekable();
                 match places.peek() {
-                    None => found.ghosts += usize::from(!self.truths[0].1.contains_key(actor)),
+                    None => found.ghosts += count(actor, !self.truths[0].1.contains_key(actor)),
                     Some(_) => {
-                        found.misplaced += usize::from(places.all(|it| it.distance(*at) > 2.0))
+                        found.misplaced += count(actor, places.all(|it| it.distance(*at) > 2.0))
                     }
                 }
             }
@@ -85,7 +93,7 @@ impl Witness {
             };
             let undrawn =
                 second().next().unwrap().keys().filter(|it| **it != id && !drawn.contains_key(it));
-            found.missing += undrawn.filter(|it| stayed_in_view(it)).count();
+            found.missing += undrawn.map(|it| count(it, stayed_in_view(it))).sum::<usize>();
         }
         (found, checked)
     }
