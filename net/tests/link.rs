@@ -119,7 +119,8 @@ fn the_longest_message_goes_encrypted_in_one_datagram_and_nothing_else_is_sent()
     // With its IP and UDP headers, within the least that IPv6 allows of a path.
     assert!(
         sent.iter()
-            .all(|datagram| datagram.len() + 48 <= 1280 && !datagram.windows(8).any(|it| it == [7; 8]))
+            .all(|datagram| datagram.len() + 48 <= 1280
+                && !datagram.windows(8).any(|it| it == [7; 8]))
     );
 }
 

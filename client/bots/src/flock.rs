@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use ravelin_client::Lost;
 use ravelin_shared::time::TICK;
 
-use crate::audit::Audit;
+use crate::audit::{Audit, Share};
 use crate::bot::Bot;
 use crate::door::Trouble;
 use crate::tally::{BotNumber, Tally};
@@ -108,7 +108,11 @@ impl Flock {
                 (self.start.elapsed(), self.tally.efforts.entry(self.index).or_default());
             effort.busy += ended - began;
             effort.late.count(began > due + TICK);
-            due = (due + TICK).max(ended.saturating_sub(TICK * 2));
+            let next = (due + TICK).max(ended.saturating_sub(TICK * 2));
+            // A frame that is skipped is as late as can be.
+            let skipped = (next - due - TICK).div_duration_f64(TICK) as u64;
+            effort.late.add(Share { good: skipped, all: skipped });
+            due = next;
         }
     }
 

@@ -82,7 +82,7 @@ impl Cause {
             Cause::AddressLimit => {
                 "The limit is the server's for one address, which --load-test-key lifts"
             }
-            Cause::Bandwidth => "The limit is bandwidth",
+            Cause::Bandwidth => "The limit is the network's bandwidth or delay",
             Cause::Quality => "The limit is the quality of play",
             Cause::Connections => "The limit is in joining or staying connected",
             Cause::Bots | Cause::Sockets => "The limit is the bots themselves, not the server",
@@ -103,7 +103,9 @@ impl Ramp {
                 _ if held >= most => break ceiling,
                 None => held + first.max(held / 2),
                 Some((bots, ..)) if bots - held > (held / PRECISION).max(1) => held.midpoint(*bots),
-                Some((bots, cause, why)) => break (*cause, Some(format!("at {bots} bots, {why}"))),
+                Some((bots, cause, why)) => {
+                    break (*cause, Some(format!("at a count of {bots}, {why}")));
+                }
             };
             let mut count = wanted.min(most);
             let (playing, refusal) = rig.resize(count);

@@ -50,7 +50,23 @@ pub fn run(
     }
     report.warnings.extend(doubts(&report, load.missed_readings));
     let (passed, level, series) = (report.failures.is_empty(), load.level.take(), load.series);
-    Ok(Report { address, passed, level, series, ..report })
+    Ok(Report { address, link: flags_for(link), passed, level, series, ..report })
+}
+
+fn flags_for(link: Impairment) -> String {
+    let ms = |span: Duration| span.as_secs_f32() * 1e3;
+    let flags = [
+        ("latency", ms(link.round_trip)),
+        ("jitter", ms(link.jitter)),
+        ("loss", link.loss * 100.0),
+        ("burst", if link.burst > 1.0 { link.burst } else { 0.0 }),
+        ("duplicates", link.duplicates * 100.0),
+        ("reordering", link.reordering * 100.0),
+        ("stall", ms(link.stall)),
+    ];
+    let given = flags.into_iter().filter(|(_, value)| *value > 0.0);
+    let words = given.map(|(flag, value)| format!("--{flag} {}", (value * 100.0).round() / 100.0));
+    Vec::from_iter(words).join(" ")
 }
 
 fn hold(load: &mut Load, plan: &Plan) -> Report {
@@ -90,7 +106,7 @@ fn doubts(report: &Report, missed_readings: usize) -> impl Iterator<Item = Strin
     let is_stranger = summary.dropped == 0
         && summary.server.as_ref().is_some_and(|it| it.players == 0 && summary.joined > 0);
     [
-        silent.then(|| format!("Polls that the admin port did not answer: {missed_readings}.")),
+        silent.then(|| format!("The admin port left {missed_readings} of its polls unanswered, so the server's figures cover only part of the run.")),
         is_stranger.then(|| {
             "The admin port counts no players, so it may be another server's. Check --admin.".into()
         }),
@@ -125,7 +141,7 @@ impl Rig for Steps<'_> {
             false => Vec::new(),
         };
         let step = Step::new(bots, summary, thresholds, load.trouble.take());
-        load.progress.note(&format!("{bots} bots {}", step.outcome()));
+        load.progress.note(&format!("The step of {bots} {}", step.outcome()));
         Some(step)
     }
 }

@@ -44,7 +44,8 @@ impl Admin {
     fn get(self, path: &str) -> Result<Vec<u8>> {
         let request = minreq::get(format!("http://{}/{path}", self.0));
         let response = request.with_timeout(PATIENCE_SECONDS).send()?;
-        ensure!(response.status_code == 200, "/{path} gave status {}", response.status_code);
+        let status = response.status_code;
+        ensure!(status == 200, "/{path} gave status {status}, so this may not be the admin port");
         Ok(response.into_bytes())
     }
 

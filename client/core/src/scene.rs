@@ -4,10 +4,12 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 use ravelin_shared::angle::{Pitch, Yaw};
+use ravelin_shared::content::Content;
 use ravelin_shared::ids::{ActorId, Kind};
 use ravelin_shared::kit::Gear;
 use ravelin_shared::pose::{Action, Stance};
-use ravelin_shared::protocol::snapshot::{MAX_NEAR, NEAR};
+use ravelin_shared::protocol::Malformed;
+use ravelin_shared::protocol::snapshot::{MAX_NEAR, NEAR, SNAPSHOT_INTERVAL, Snapshot};
 use ravelin_shared::protocol::table::{Change, Slot, Table};
 use ravelin_shared::protocol::track::Track;
 use ravelin_shared::time::{Moment, Tick};
@@ -44,61 +46,82 @@ pub struct NearNews {
     pub told: u64,
 }
 
-pub struct Arrival {
-    pub tick: Tick,
-    pub viewer: Vec3,
-    /// These two are in rising order of slot.
-    pub changes: Vec<Change>,
-    pub confirmed: Vec<Slot>,
+/// Each time that a snapshot gave an actor's state.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Updates {
+    pub all: u64,
+    /// Those that only said, in one bit, that its track still holds.
+    pub confirmations: u64,
 }
 
-impl Arrival {
-    fn change_of(&self, slot: Slot) -> Option<&Change> {
-        self.changes.binary_search_by_key(&slot, |it| it.slot).ok().map(|at| &self.changes[at])
-    }
-}
-
+/// Each snapshot follows on from the one before. So they wait unread, in order, until they are to be
+/// drawn, and one that has been overtaken on its way is still of use.
 pub struct Scene {
     gravity: f32,
     moment: Moment,
     /// As of the last snapshot that the moment has passed.
     from: Table,
     from_tick: Tick,
-    waiting: VecDeque<Arrival>,
+    waiting: VecDeque<(Tick, Vec<u8>)>,
+    /// The first that waits, once it has been read.
+    next: Option<Snapshot>,
     passed: u32,
+    pub updates: Updates,
     pub near_news: NearNews,
 }
 
 impl Scene {
+    /// For a first snapshot of `tick`.
     pub fn new(tick: Tick, gravity: f32) -> Scene {
-        let (from, waiting, near_news) = Default::default();
-        Scene { gravity, moment: tick.into(), from, from_tick: tick, waiting, passed: 0, near_news }
+        let (from, waiting, next, passed, updates, near_news) = Default::default();
+        let (moment, from_tick) = (tick.into(), tick - SNAPSHOT_INTERVAL);
+        Scene { gravity, moment, from, from_tick, waiting, next, passed, updates, near_news }
     }
 
-    pub fn push(&mut self, arrival: Arrival) {
-        self.waiting.push_back(arrival);
+    /// Says whether it will be used: it is neither too late nor here already.
+    pub fn push(&mut self, tick: Tick, snapshot: &[u8]) -> bool {
+        let age = |tick: Tick| tick.since(self.from_tick);
+        let place = self.waiting.binary_search_by_key(&age(tick), |(it, _)| age(*it));
+        let Some(place) = place.err().filter(|_| age(tick) > 0) else { return false };
+        self.waiting.insert(place, (tick, snapshot.into()));
+        self.next.take_if(|_| place == 0);
+        true
     }
 
-    pub fn advance_to(&mut self, moment: Moment) {
+    pub fn advance_to(&mut self, moment: Moment, content: &Content) -> Result<(), Malformed> {
         self.moment = moment;
-        loop {
-            let is_crowded = self.waiting.len() > MAX_WAITING;
-            let is_due =
-                |arrival: &mut Arrival| is_crowded || moment.tick.has_reached(arrival.tick);
-            let Some(arrival) = self.waiting.pop_front_if(is_due) else { return };
-            self.from.apply(&arrival.changes);
-            self.from_tick = arrival.tick;
-            self.passed = (self.passed + 1) % SAMPLE_EVERY;
-            if self.passed == 0 {
-                self.count_near(&arrival);
+        while let Some((tick, bytes)) = self.waiting.front() {
+            if self.next.is_none() {
+                let next = Snapshot::read(bytes, &self.from, self.gravity)?;
+                if !next.changes.iter().flat_map(|it| &it.track).all(|it| content.has(it.kind)) {
+                    return Err(Malformed);
+                }
+                self.next = Some(next);
             }
+            let is_due = moment.tick.has_reached(*tick) || self.waiting.len() > MAX_WAITING;
+            let Some(snapshot) = self.next.take_if(|_| is_due) else { break };
+            self.waiting.pop_front();
+            self.pass(&snapshot);
+        }
+        Ok(())
+    }
+
+    fn pass(&mut self, snapshot: &Snapshot) {
+        self.from.apply(&snapshot.changes);
+        self.from_tick = snapshot.header.tick;
+        let tracks = snapshot.changes.iter().filter(|change| change.track.is_some()).count();
+        self.updates.all += (tracks + snapshot.confirmed.len()) as u64;
+        self.updates.confirmations += snapshot.confirmed.len() as u64;
+        self.passed = (self.passed + 1) % SAMPLE_EVERY;
+        if self.passed == 0 {
+            self.count_near(snapshot);
         }
     }
 
-    fn count_near(&mut self, arrival: &Arrival) {
+    fn count_near(&mut self, snapshot: &Snapshot) {
+        let (tick, viewer) = (snapshot.header.tick, snapshot.header.own.motion.position);
         let moving = self.from.iter().filter(|(_, track)| track.is_moving());
-        let distance =
-            |track: &Track| track.position_at(arrival.tick, self.gravity).distance(arrival.viewer);
+        let distance = |track: &Track| track.position_at(tick, self.gravity).distance(viewer);
         let mut near: Vec<(f32, Slot)> = moving
             .map(|(slot, track)| (distance(track), slot))
             .filter(|near| near.0 <= NEAR)
@@ -107,8 +130,8 @@ impl Scene {
             near.select_nth_unstable_by(MAX_NEAR, |a, b| a.0.total_cmp(&b.0));
         }
         for (_, slot) in near.iter().take(MAX_NEAR) {
-            let is_told =
-                arrival.confirmed.binary_search(slot).is_ok() || arrival.change_of(*slot).is_some();
+            let is_told = snapshot.confirmed.binary_search(slot).is_ok()
+                || snapshot.change_of(*slot).is_some();
             self.near_news.moving += 1;
             self.near_news.told += u64::from(is_told);
         }
@@ -119,7 +142,7 @@ impl Scene {
     }
 
     pub fn all_at(&self, moment: Moment) -> impl Iterator<Item = Sighting> {
-        let mut changes = self.waiting.front().map_or(&[][..], |next| &next.changes);
+        let mut changes = self.next.as_ref().map_or(&[][..], |next| &next.changes);
         self.from.iter().map(move |(slot, track)| {
             while let [first, rest @ ..] = changes
                 && first.slot < slot
@@ -131,7 +154,7 @@ impl Scene {
     }
 
     pub fn get(&self, slot: Slot) -> Option<Sighting> {
-        let change = self.waiting.front().and_then(|next| next.change_of(slot));
+        let change = self.next.as_ref().and_then(|next| next.change_of(slot));
         Some(self.sight(slot, self.from.get(slot)?, change, self.moment))
     }
 
@@ -154,7 +177,7 @@ impl Scene {
         let Some(to) = change.and_then(|it| it.track.as_ref()).filter(|to| to.id == from.id) else {
             return sighting;
         };
-        let to_tick = self.waiting.front().map_or(self.from_tick, |arrival| arrival.tick);
+        let to_tick = self.next.as_ref().map_or(self.from_tick, |next| next.header.tick);
         let share = moment.since(self.from_tick) / to_tick.since(self.from_tick).max(1) as f32;
         let (share, end) = (share.clamp(0.0, 1.0), to.position_at(to_tick, self.gravity));
         if end.distance(from.position_at(to_tick, self.gravity)) < TELEPORT {

@@ -17,8 +17,8 @@ use ravelin_shared::protocol::commands::{Commands, MAX_COMMANDS};
 use ravelin_shared::protocol::farewell::Farewell;
 use ravelin_shared::protocol::post::{Mailbox, Notice, Petition};
 use ravelin_shared::protocol::receipt::Receipt;
-use ravelin_shared::protocol::snapshot::{Header, Snapshot};
-use ravelin_shared::protocol::table::{Slot, Table};
+use ravelin_shared::protocol::snapshot::Header;
+use ravelin_shared::protocol::table::Slot;
 use ravelin_shared::protocol::{Channel, MAX_MESSAGE_BYTES, Malformed, decode};
 use ravelin_shared::time::{Moment, TICK};
 
@@ -26,7 +26,7 @@ use crate::Seat;
 use crate::clock::DrawClock;
 use crate::prediction::{CORRECTION_DISTANCE, Player, Prediction};
 use crate::pulse::{Monitor, Pulse};
-use crate::scene::{Arrival, NearNews, Scene, Sighting};
+use crate::scene::{NearNews, Scene, Sighting};
 
 /// Commands go out in pairs, which halves the packets that a server has to read.
 const COMMANDS_PER_MESSAGE: u32 = 2;
@@ -87,8 +87,6 @@ pub struct Session {
     deeds: VecDeque<Deed>,
     mailbox: Mailbox,
     notices: VecDeque<Notice>,
-    /// The effect of every snapshot that has arrived.
-    known: Table,
     /// From the first snapshot on.
     game: Option<Game>,
 }
@@ -121,7 +119,6 @@ impl Session {
             deeds: VecDeque::new(),
             mailbox: Mailbox::default(),
             notices: VecDeque::new(),
-            known: Table::default(),
             game: None,
         })
     }
@@ -146,7 +143,9 @@ impl Session {
             if self.counts.snapshots > known {
                 game.clock.hear(game.receipt.newest);
             }
-            game.scene.advance_to(game.clock.moment());
+            game.scene
+                .advance_to(game.clock.moment(), &self.content)
+                .map_err(|Malformed| Lost::Garbled)?;
         }
         match self.link.state() {
             State::Connecting | State::Connected => Ok(()),
@@ -177,27 +176,19 @@ impl Session {
     }
 
     fn accept(&mut self, snapshot: &[u8]) -> Result<(), Malformed> {
-        let gravity = self.content.rules.gravity;
-        let Snapshot { header, changes, confirmed } =
-            Snapshot::read(snapshot, &self.known, gravity)?;
-        let tracks = || changes.iter().filter_map(|change| change.track.as_ref());
-        if !header.own.suits(&self.content, &self.level)
-            || !tracks().all(|track| self.content.has(track.kind))
-        {
+        let header = Header::of(snapshot)?;
+        if !header.own.suits(&self.content, &self.level) {
             return Err(Malformed);
         }
-        match &mut self.game {
-            // A receipt has said, or soon will, that a late one never came.
-            Some(game) if game.receipt.newest.has_reached(header.tick) => return Ok(()),
-            Some(game) => game.receipt = game.receipt.and(header.tick),
-            None => {}
+        let is_late =
+            self.game.as_ref().is_some_and(|it| it.receipt.newest.has_reached(header.tick));
+        let game = self.game.get_or_insert_with(|| Game::new(&header, self.content.rules.gravity));
+        if game.scene.push(header.tick, snapshot) {
+            game.receipt = game.receipt.and(header.tick);
         }
-        let game = self.game.get_or_insert_with(|| Game::new(&header, gravity));
-        self.counts.updates += (tracks().count() + confirmed.len()) as u64;
-        self.counts.confirmations += confirmed.len() as u64;
-        self.known.apply(&changes);
-        let (tick, viewer) = (header.tick, header.own.motion.position);
-        game.scene.push(Arrival { tick, viewer, changes, confirmed });
+        if is_late {
+            return Ok(());
+        }
 
         let moved = game.prediction.reconcile(&header, &self.content, &self.level);
         if moved > CORRECTION_DISTANCE {
@@ -287,8 +278,10 @@ impl Session {
     }
 
     pub fn counts(&self) -> Counts {
-        let near_news = self.game.as_ref().map(|game| game.scene.near_news).unwrap_or_default();
-        Counts { near_news, traffic: self.link.traffic(), ..self.counts }
+        let scene = self.game.as_ref().map(|game| (game.scene.updates, game.scene.near_news));
+        let ((updates, near_news), traffic) = (scene.unwrap_or_default(), self.link.traffic());
+        let (updates, confirmations) = (updates.all, updates.confirmations);
+        Counts { updates, confirmations, near_news, traffic, ..self.counts }
     }
 }
 

@@ -35,9 +35,10 @@ pub enum Phase {
     Playing,
 }
 
-/// Drawn behind the curtain, so that its shaders are ready when it first appears in play.
+/// Drawn behind the curtain, so that its shaders are ready when it first appears in play. It is
+/// tiny, since a preview has no curtain.
 #[derive(Component)]
-#[require(DespawnOnEnter<Phase> = DespawnOnEnter(Phase::Playing))]
+#[require(DespawnOnEnter<Phase> = DespawnOnEnter(Phase::Playing), Transform = Transform::from_scale(Vec3::splat(1e-3)))]
 pub struct Rehearsal;
 
 #[derive(Resource, Default)]

@@ -36,6 +36,9 @@ pub fn export(folder: &Path) -> Result<()> {
 
 /// The faults are its results, so they go to standard output.
 pub fn check(folder: Option<&Path>, level: Option<&str>) -> Result<()> {
+    let has_own =
+        |it: &Path| ["characters", "levels", "models"].iter().any(|sort| it.join(sort).is_dir());
+    let folder = folder.or(Some(Path::new(".")).filter(|it| level.is_none() && has_own(it)));
     let faults = match examine(Files::open(folder)?, level) {
         Ok(summary) => return Ok(writeln!(io::stdout(), "{summary}")?),
         Err(error) => error.downcast::<Faults>()?,
@@ -61,6 +64,11 @@ fn examine(files: Files, level: Option<&str>) -> Result<String> {
     let own = content.files.iter().filter(|(path, bytes)| built_in.get(path) != Some(bytes));
     let (count, bytes) =
         own.fold((0, 0), |(count, sum), (_, bytes)| (count + 1, sum + bytes.len()));
+    if count == 0 {
+        eprintln!(
+            "Only the default content was found. Name the folder that holds your `characters` or `levels`."
+        );
+    }
     Ok(format!(
         "No faults. Characters: {}. Items: {}. Abilities: {}. Levels: {}. Files for players to download: {count} ({} kB).",
         content.characters.len(),

@@ -37,13 +37,19 @@ pub fn run(options: &Options, content: Option<&Path>) -> Result<()> {
     let refusal = |why: String| anyhow!("{} {why}.", file.display());
     let mut companions = Vec::new();
     let packed = model::pack(read(file).map_err(refusal)?.into(), |name| {
-        let bytes = read(&file.with_file_name(name))?;
+        let place = file.with_file_name(name);
+        let bytes =
+            read(&place).map_err(|why| format!("{why}. It belongs at {}", place.display()))?;
         companions.push(format!("{name:?}"));
         Ok(bytes.into())
     });
     let (packed, home) = (packed.map_err(refusal)?, home_of(file, content));
     let name = composed(&file.file_name().unwrap_or_default().to_string_lossy());
     let path = home.as_ref().map_or(format!("models/{name}"), |it| it.1.clone());
+    ensure!(
+        Files::embedded().get(&path).is_none_or(|usual| *usual == *packed),
+        "{path} would take the place of a default model, which other kinds use. Give the file another name."
+    );
     let purpose = options.sort.map(|sort| match sort {
         Sort::Character => Purpose::Character,
         Sort::Weapon => Purpose::Weapon,

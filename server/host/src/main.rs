@@ -49,7 +49,7 @@ enum Command {
     Replay(replaying::Replay),
     /// Load content, and report every fault with its file and line
     Check {
-        /// Laid over the default content [default: as for hosting]
+        /// Laid over the default content [default: as for hosting, or else this folder if it has content]
         #[arg(value_name = "DIR")]
         folder: Option<PathBuf>,
     },

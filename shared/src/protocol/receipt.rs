@@ -1,4 +1,4 @@
-//! Which snapshots have reached a client. It ignores late ones, so what a receipt says is final.
+//! Which snapshots have reached a client in time to be used.
 
 use super::Malformed;
 use super::bits::{BitReader, BitSink};
@@ -20,10 +20,14 @@ impl Receipt {
         Receipt { newest, earlier: 0 }
     }
 
-    /// With a newer snapshot.
-    pub fn and(self, newest: Tick) -> Receipt {
-        let missed = (newest.since(self.newest) as u32 / SNAPSHOT_INTERVAL.0).saturating_sub(1);
-        Receipt { newest, earlier: (self.earlier << 1 | 1).unbounded_shl(missed) }
+    /// With one more snapshot.
+    pub fn and(self, tick: Tick) -> Receipt {
+        let gap = (tick.since(self.newest).unsigned_abs() / SNAPSHOT_INTERVAL.0).saturating_sub(1);
+        if self.newest.has_reached(tick) {
+            let late = u32::from(tick != self.newest).unbounded_shl(gap);
+            return Receipt { earlier: self.earlier | late, ..self };
+        }
+        Receipt { newest: tick, earlier: (self.earlier << 1 | 1).unbounded_shl(gap) }
     }
 
     pub fn includes(&self, tick: Tick) -> bool {

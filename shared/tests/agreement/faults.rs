@@ -133,3 +133,23 @@ fn a_strangers_names_cannot_steer_a_terminal() {
 
     assert!(!faults.contains(['\u{1b}', '\n']), "{faults:?}");
 }
+
+#[test]
+fn a_habit_from_another_notation_gets_advice_that_mends_it() {
+    for (fields, advice) in [
+        ("speed: 2,5", "with a point, as in 2.5"),
+        ("speed = 2", "a colon after it, and not ="),
+        ("sight_range: 30", "It goes in `ai`"),
+        (r##"tint: "#ff0000""##, "as in (1, 0.5, 0)"),
+        ("ai: (experience: -2)", "Write a whole number, 0 or more"),
+    ] {
+        let ogre = format!(r#"(extends: "brute", {fields})"#);
+        assert_faults(&[("characters/ogre.ron", &ogre)], &[("ogre.ron:1", advice)]);
+    }
+}
+
+#[test]
+fn a_name_that_a_default_ability_has_is_blamed_on_the_designers_file() {
+    let mine = r#"(extends: "burst", name: "shockwave")"#;
+    assert_faults(&[("abilities/mine.ron", mine)], &[("mine.ron:1", "each must be unique")]);
+}

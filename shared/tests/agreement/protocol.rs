@@ -129,12 +129,12 @@ fn a_parcel_serves_any_slot_and_a_client_that_lacks_its_start_still_reads_the_re
 
 #[test]
 fn a_receipt_vouches_only_for_what_has_arrived_lately() {
-    let arrivals = [3, 9, 12, 96, 102].map(Tick);
+    let arrivals = [3, 12, 9, 102, 96, 102].map(Tick);
     let receipt = arrivals.into_iter().fold(Receipt::of_only(Tick(0)), Receipt::and);
 
     let vouched = (0..40).map(|nth| Tick(nth * 3)).filter(|tick| receipt.includes(*tick));
 
-    assert_eq!(Vec::from_iter(vouched), arrivals[1..]);
+    assert_eq!(Vec::from_iter(vouched), [9, 12, 96, 102].map(Tick));
 }
 
 #[test]

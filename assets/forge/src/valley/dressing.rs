@@ -122,7 +122,8 @@ impl Dresser<'_> {
             });
             self.pieces.push((place, tube(4, &path, FLAME).burning()));
             for _ in 0..self.rng.u32(2..7) {
-                let (aside, out) = (between(&mut self.rng, 7.0, 17.0), between(&mut self.rng, 6.7, 7.9));
+                let (aside, out) =
+                    (between(&mut self.rng, 7.0, 17.0), between(&mut self.rng, 6.7, 7.9));
                 let top = between(&mut self.rng, 0.15, 0.6);
                 let steps = [(-0.4, 0.36, SOOT), (top - 0.05, 0.34, BASALT), (top, 0.28, BASALT)];
                 self.put(LAVA_PIT.centre + heading(bearing + aside) * out, lathe(6, &steps), 1.0);

@@ -64,7 +64,9 @@ pub fn trim() -> Mesh {
 
     let pier = |x: f64, z: f64, side: f64| -> Mesh {
         let parts = [(0.2, 0.7, 0.16, ROCK), (1.8, 3.0, 0.0, CREAM), (3.35, 0.3, 0.2, ROCK)];
-        let stone = |(y, height, more, paint)| bevelled([x, y, z], [side + more, height, side + more], 0.05, paint);
+        let stone = |(y, height, more, paint)| {
+            bevelled([x, y, z], [side + more, height, side + more], 0.05, paint)
+        };
         parts.into_iter().map(stone).collect()
     };
     for twist in [0.0, 90.0, 180.0, -90.0] {

@@ -14,6 +14,8 @@ use crate::thresholds::Verdict;
 pub struct Report {
     pub address: String,
     pub level: Option<String>,
+    /// What the bots did to their own link, as flags. It is empty if nothing.
+    pub link: String,
     /// In a ramp, this and the thresholds are those of the largest step that held.
     #[serde(flatten)]
     pub summary: Summary,

@@ -41,6 +41,9 @@ impl Report {
             "Bots",
             format!("{joined} joined, {dropped} dropped, {seconds:.0} s played{cut}"),
         )];
+        rows.extend(
+            (!self.link.is_empty()).then(|| ("Link", format!("made worse by {}", self.link))),
+        );
         if seconds == 0.0 {
             return rows;
         }
@@ -50,16 +53,28 @@ impl Report {
         let (update, track) =
             (figure(it.bytes_per_update_mean, 2), figure(it.bytes_per_new_track_mean, 2));
         let (snapshots, lost) = (it.snapshots_per_second_mean, percent(Some(it.snapshots_lost)));
-        let near = figure(it.near_update_hz(), 1);
+        let near = it.near_update_hz().map_or("nothing moved within 20 m".into(), |hertz| {
+            format!("{hertz:.1} a second of each moving actor within 20 m")
+        });
+        let hit = if shots == 0 { String::new() } else { format!(", {hit} hit") };
         rows.extend([
-            ("Fighting", format!("{kills} kills, {deaths} deaths, {shots} shots, {hit} hit")),
+            ("Fighting", format!("{kills} kills, {deaths} deaths, {shots} shots{hit}")),
             ("In view", format!("{:.0} actors", it.visible_actors_mean)),
             ("Down", format!("{down:.1} kB/s a bot, {most:.1} at most")),
-            ("An update", format!("{update} bytes, or {track} if confirmations do not count")),
+            (
+                "An update",
+                format!("{update} bytes, or {track} over only those that bring a change"),
+            ),
             ("Up", format!("{:.1} kB/s a bot", it.up_bytes_per_second_mean / 1e3)),
             ("Snapshots", format!("{snapshots:.1} a second, {lost} lost")),
-            ("Near news", format!("{near} a second of each moving actor within 20 m")),
-            ("Corrections", format!("{:.2} a minute over 5 cm", it.corrections_per_minute_mean)),
+            ("Near news", near),
+            (
+                "Corrections",
+                format!(
+                    "{:.2} a minute over 5 cm, hits and pushes included",
+                    it.corrections_per_minute_mean
+                ),
+            ),
         ]);
         let rate = format!("{:.1} ticks a second", it.ticks_per_second());
         if let Some(server) = &it.server {
@@ -133,8 +148,7 @@ impl fmt::Display for Report {
         if let Some(ramp) = &self.ramp {
             writeln!(out, "\n{}", columns(&STEP_COLUMNS))?;
             for step in &ramp.steps {
-                let outcome = if step.held { "held" } else { "failed" };
-                writeln!(out, "{}  {outcome}", columns(&step_row(step)))?;
+                writeln!(out, "{}  {}", columns(&step_row(step)), step.outcome())?;
             }
             writeln!(out, "\n{} {}", ramp.finding(), ramp.explanation)?;
         } else if !self.thresholds.is_empty() {
@@ -143,6 +157,10 @@ impl fmt::Display for Report {
                 let outcome = if verdict.passed { "Passed" } else { "FAILED" };
                 writeln!(out, "{outcome:13}{}", verdict.message)?;
             }
+        }
+        if self.summary.dropped > 0 && !self.passed {
+            let dropped = self.summary.dropped;
+            writeln!(out, "\n{:13}{dropped} dropped, and the figures end when they did", "FAILED")?;
         }
         self.warnings.iter().try_for_each(|warning| writeln!(out, "\nWarning: {warning}"))
     }

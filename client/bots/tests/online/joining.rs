@@ -128,7 +128,8 @@ fn a_server_of_another_version_is_named_as_that() {
     });
 
     let ours = ravelin_shared::protocol::VERSION;
-    let words = format!("it speaks protocol version 99, and this program speaks {ours}. Install the same");
+    let words =
+        format!("it speaks protocol version 99, and this program speaks {ours}. Install the same");
     assert!(complaint(bots(newer, &[])).contains(&words));
 }
 

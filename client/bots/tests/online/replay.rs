@@ -112,9 +112,12 @@ fn a_recording_is_good_up_to_a_cut_and_damage_or_another_outcome_is_named() {
     let cut = replay(&bytes[..bytes.len() * 3 / 4], |entry| entry).unwrap();
     assert!(!cut.complete && (240..360).contains(&cut.ticks) && cut.checks >= 3, "{cut:?}");
 
-    let mut damaged = bytes.clone();
-    *damaged.last_mut().unwrap() ^= 1;
-    assert!(replay(&damaged, |it| it).unwrap_err().to_string().contains("damaged at byte"));
+    // The first is in a length, which then reaches past the end of the file.
+    for place in [18, bytes.len() - 1] {
+        let mut damaged = bytes.clone();
+        damaged[place] ^= 0x40;
+        assert!(replay(&damaged, |it| it).unwrap_err().to_string().contains("damaged at byte"));
+    }
 
     let fewer = |entry| match entry {
         Entry::Order(line) => Entry::Order(line.replace("20", "19")),

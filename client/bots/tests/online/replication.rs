@@ -48,6 +48,17 @@ fn clients_know_everyone_in_view_and_draw_them_where_they_were() {
 }
 
 #[test]
+fn snapshots_that_overtake_each_other_are_still_drawn_in_order() {
+    let link = ravelin_net::wire::Impairment { loss: 0.0, ..BAD };
+    let mut table = Table::new(&VALLEY, 4000, 4, link);
+
+    let Accuracy { near, far, .. } = audit(&mut table, 10.0);
+
+    assert!(table.sessions[0].pulse().missed > 10, "they do overtake");
+    assert!(near.value() >= Some(0.99) && far.value() >= Some(0.99), "{near:?} {far:?}");
+}
+
+#[test]
 fn a_crowd_too_large_for_a_datagram_starves_nobody_and_keeps_to_the_budget() {
     let mut table = Table::new(&FLAT, 12_000, 1, PERFECT);
     table.idle(4.0);

@@ -53,7 +53,9 @@ impl Witness {
     pub fn differences(&mut self, table: &Table) -> (Differences, usize) {
         let (mut found, mut checked) = (Differences::default(), 0);
         let earlier = std::mem::take(&mut self.suspects);
-        for (nth, (session, predictions)) in table.sessions.iter().zip(&self.predictions).enumerate() {
+        for (nth, (session, predictions)) in
+            table.sessions.iter().zip(&self.predictions).enumerate()
+        {
             let mut count = |actor: &ActorId, differs: bool| {
                 self.suspects.extend(differs.then_some((nth, *actor)));
                 usize::from(differs && earlier.contains(&(nth, *actor)))

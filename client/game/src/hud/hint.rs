@@ -98,7 +98,7 @@ impl Teacher {
 fn draw(mut commands: Commands) {
     let node = Node {
         left: px(GUTTER),
-        top: px(284),
+        top: px(304),
         flex_direction: FlexDirection::Row,
         align_items: AlignItems::Center,
         column_gap: px(10),

@@ -103,7 +103,9 @@ fn hear_pings((seen, time): (Res<Seen>, Res<Time<Real>>), mut pings: ResMut<Ping
 
 fn gather(stage: Res<Stage>, seen: Res<Seen>, pings: Res<Pings>) -> Vec<Mark> {
     let mut marks = Vec::new();
-    if let Some(standing) = seen.player.own.standing.filter(|_| !seen.is_over()) {
+    if let Some(standing) =
+        seen.player.own.standing.filter(|_| !seen.is_over() && seen.player.own.is_alive())
+    {
         let over = |place: glam::Vec3, title: &str, colour| Mark {
             at: place.to_bevy() + Vec3::Y * LIFT,
             title: title.into(),

@@ -7,7 +7,8 @@ use crate::palette;
 
 const SIZE: Vec2 = Vec2::new(1600.0, 400.0);
 /// From far to near: how tall the peaks are and how far apart, and how much of the evening they catch.
-const RIDGES: [(f32, f32, f32); 3] = [(330.0, 190.0, 0.2), (210.0, 150.0, 0.1), (95.0, 260.0, 0.04)];
+const RIDGES: [(f32, f32, f32); 3] =
+    [(330.0, 190.0, 0.2), (210.0, 150.0, 0.1), (95.0, 260.0, 0.04)];
 /// Each tower of the keep: its middle, half its width, and the heights of its eaves and its spire.
 const TOWERS: [[f32; 4]; 3] =
     [[1310.0, 34.0, 215.0, 300.0], [1268.0, 15.0, 175.0, 222.0], [1352.0, 15.0, 165.0, 212.0]];
@@ -24,7 +25,8 @@ pub(super) fn skyline() -> Image {
         for nth in 0..=(SIZE.x / spacing) as u32 {
             let x = (nth as f32 + random.f32() * 0.6) * spacing;
             // They stay low in the middle, under the words.
-            let top = height * (0.55 + 0.45 * random.f32()) * (0.35 + 1.3 * (x / SIZE.x - 0.5).abs());
+            let top =
+                height * (0.55 + 0.45 * random.f32()) * (0.35 + 1.3 * (x / SIZE.x - 0.5).abs());
             let (half, fold) = (spacing * 1.5, x + spacing * (random.f32() - 0.3) * 0.6);
             paint([(x - half, 0.0), (x, top), (fold, 0.0)], evening(light * 1.25));
             paint([(fold, 0.0), (x, top), (x + half, 0.0)], evening(light * 0.8));
@@ -35,7 +37,9 @@ pub(super) fn skyline() -> Image {
     for _ in 0..110 {
         let x = random.f32() * SIZE.x;
         let height = (20.0 + 150.0 * (x / SIZE.x - 0.5).abs()) * (0.6 + 0.6 * random.f32());
-        for (base, half) in [(0.0, 0.3), (0.3, 0.23), (0.55, 0.16)].map(|(a, b)| (a * height, b * height)) {
+        for (base, half) in
+            [(0.0, 0.3), (0.3, 0.23), (0.55, 0.16)].map(|(a, b)| (a * height, b * height))
+        {
             paint([(x - half, base), (x, base + 0.45 * height), (x + half, base)], shadow);
         }
     }

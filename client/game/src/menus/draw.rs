@@ -109,8 +109,12 @@ fn side(root: &mut Spawner, page: &Page, focus: Spot) {
 }
 
 fn loading(root: &mut Spawner, page: &Page, focus: Spot, share: f32) {
-    let foot =
-        Node { position_type: PositionType::Absolute, bottom: px(0), width: percent(100), ..default() };
+    let foot = Node {
+        position_type: PositionType::Absolute,
+        bottom: px(0),
+        width: percent(100),
+        ..default()
+    };
     root.spawn((ImageNode::new(icons::SKYLINE), foot));
     wordmark(root, 64.0);
     root.spawn((tinted(&page.title, 20.0, palette::GOAL), TextLayout::no_wrap()));

@@ -10,9 +10,9 @@ use super::backdrop::Backdrop;
 use super::state::{Menu, Order, Screen};
 use crate::failure::Setback;
 use crate::hud::plain;
-use crate::link::{self, Ended, Joining, Paused, Reception, Step, Venue};
+use crate::link::{self, Ended, Joining, Paused, Reception, Seen, Step, Venue};
 use crate::loading::{Phase, Progress};
-use crate::player::Reading;
+use crate::player::{Interrupted, Look, Reading};
 use crate::screenshot::Destination;
 use crate::settings::{Settings, Store};
 
@@ -51,6 +51,7 @@ fn close_match(world: &mut World) {
 /// To the title, with these screens over it.
 fn go_home(world: &mut World, screens: impl IntoIterator<Item = Screen>) {
     close_match(world);
+    world.remove_resource::<Interrupted>();
     world.init_resource::<Backdrop>();
     world.resource_mut::<Menu>().reset([Screen::Title].into_iter().chain(screens));
 }
@@ -60,6 +61,9 @@ fn recover(world: &mut World) {
         return;
     };
     if let Some(Ended(Lost::Dismissed(Farewell::NextLevel))) = error.downcast_ref() {
+        if let Some((seen, look)) = world.get_resource::<Seen>().zip(world.get_resource::<Look>()) {
+            world.insert_resource(Interrupted(seen.player.position, *look));
+        }
         return world.resource_mut::<Menu>().retry();
     }
     let words = plain(&super::sentence(&error));
@@ -98,6 +102,7 @@ impl Menu {
 fn follow_loading(
     (joining, progress): (Option<Res<Joining>>, Option<Res<Progress>>),
     (phase, mut menu): (Res<State<Phase>>, ResMut<Menu>),
+    interrupted: Option<Res<Interrupted>>,
 ) {
     let (Some(Screen::Loading { .. }), Some(joining)) = (menu.screen(), joining) else { return };
     if let Joining::Asking(_, transfer) = &*joining
@@ -120,7 +125,8 @@ fn follow_loading(
         _ if matches!(menu.venue, Some(Venue::Solo(_))) => (0.0, "Reading the level"),
         _ => (0.0, "Calling the server"),
     };
-    menu.reset([Screen::Loading { share, step: step.into() }]);
+    let why = interrupted.map_or("", |_| "The host has changed the content or the level. ");
+    menu.reset([Screen::Loading { share, step: format!("{why}{step}") }]);
 }
 
 fn enter_play(

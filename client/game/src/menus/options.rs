@@ -123,7 +123,10 @@ impl Dial {
             Dial::Master => ("Volume", "How loud the whole game is."),
             Dial::Effects => ("Effects", "Guns, blows, steps and voices."),
             Dial::Ambience => ("Ambience", "The sounds of the land."),
-            Dial::Horde => ("Size of the endless horde", "So many are alive at once. A siege has its own waves."),
+            Dial::Horde => (
+                "Size of the endless horde",
+                "So many are alive at once. A siege has its own waves.",
+            ),
         }
     }
 

@@ -56,7 +56,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Where the player looks, in radians.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Copy, Default)]
 pub struct Look {
     pub yaw: f32,
     pub pitch: f32,
@@ -68,9 +68,22 @@ impl Look {
     }
 }
 
+/// Where the player stood and looked when the server changed its content or its level.
+#[derive(Resource)]
+pub struct Interrupted(pub glam::Vec3, pub Look);
+
 /// A player who starts near an edge would otherwise be looking at nothing, and in a match at the
 /// wall of the keep.
-fn face_inwards(stage: Res<Stage>, seen: Res<Seen>, mut look: ResMut<Look>) {
+fn face_inwards(
+    mut commands: Commands,
+    (stage, seen, before): (Res<Stage>, Res<Seen>, Option<Res<Interrupted>>),
+    mut look: ResMut<Look>,
+) {
+    commands.remove_resource::<Interrupted>();
+    if let Some(before) = before.filter(|it| it.0.distance(seen.player.position) < 5.0) {
+        *look = before.1;
+        return;
+    }
     let (low, high) = stage.level.geometry.bounds();
     let goal = seen.player.own.standing.map_or(low.midpoint(high), |standing| standing.marker);
     let inwards = goal - seen.player.position;

@@ -20,7 +20,7 @@ mod wounds;
 
 pub use actions::Actions;
 use bevy::prelude::*;
-pub use controls::Look;
+pub use controls::{Interrupted, Look};
 pub use eye::Eye;
 pub use finale::fallen;
 pub use gait::{Footfall, Gait};

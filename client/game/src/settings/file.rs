@@ -81,8 +81,9 @@ fn parse(bytes: &[u8]) -> Result<Settings, Fault> {
         return Err(Fault::Newer(version));
     }
     ron::from_str(&text).map(Settings::tidied).map_err(|error| {
-        let why: String = error.code.to_string().chars().take(100).collect();
-        Fault::Damaged(format!("line {} ({why})", error.span.start.line))
+        let line = error.span.start.line;
+        let words = text.lines().nth(line - 1).unwrap_or_default().trim().chars().take(60);
+        Fault::Damaged(format!("line {line} ({})", String::from_iter(words)))
     })
 }
 

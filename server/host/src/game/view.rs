@@ -16,6 +16,8 @@ use super::vista::Vista;
 /// For this long after a loss, the news that matters most is told twice if there is room. It then
 /// need not wait a round trip when the next snapshot is lost.
 const CAUTION: Ticks = Ticks::from_seconds(10.0);
+/// A snapshot counts as lost once one that is this much newer has arrived.
+const OVERTAKEN: Ticks = Ticks(2 * SNAPSHOT_INTERVAL.0);
 /// A change of velocity that would leave an actor far off course within a round trip, in m/s.
 const SHARP: f32 = 2.5;
 /// In bits: what a repeat takes, and how short of full a crowded snapshot aims.
@@ -36,7 +38,7 @@ pub struct View {
 
 impl View {
     pub fn acknowledge(&mut self, receipt: Receipt) {
-        if self.receipt.is_none_or(|known| receipt.newest.since(known.newest) > 0)
+        if self.receipt.is_none_or(|known| receipt.newest.has_reached(known.newest))
             && self.last_sent.is_some_and(|sent| sent.has_reached(receipt.newest))
         {
             self.receipt = Some(receipt);
@@ -104,7 +106,9 @@ impl View {
     fn settle(&mut self, now: Tick) {
         let is_settled = |(tick, _): &mut (Tick, _)| {
             now.has_reached(*tick + Receipt::REACH)
-                || self.receipt.is_some_and(|receipt| receipt.newest.has_reached(*tick))
+                || self.receipt.is_some_and(|it| {
+                    it.includes(*tick) || it.newest.has_reached(*tick + OVERTAKEN)
+                })
         };
         while let Some((tick, slots)) = self.in_doubt.pop_front_if(is_settled) {
             if !self.receipt.is_some_and(|receipt| receipt.includes(tick)) {

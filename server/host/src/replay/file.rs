@@ -1,5 +1,5 @@
-//! A recording as bytes: a signature, then frames. Each frame is a length, a checksum and an entry,
-//! so a file that is cut off anywhere is good up to there.
+//! A recording as bytes: a signature, then frames. Each frame is a length, its complement, a checksum
+//! and an entry, so a file that is cut off anywhere is good up to there, and differs from a damaged one.
 
 use std::io::{self, Read};
 
@@ -29,7 +29,8 @@ fn checksum(body: &[u8]) -> [u8; 4] {
 }
 
 pub fn frame(body: &[u8]) -> Vec<u8> {
-    [&(body.len() as u32).to_le_bytes(), &checksum(body), body].concat()
+    let length = body.len() as u32;
+    [&length.to_le_bytes(), &(!length).to_le_bytes(), &checksum(body), body].concat()
 }
 
 /// Gives the entries, up to the first that is cut off.
@@ -57,12 +58,13 @@ impl<R: Read> Reader<R> {
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>, BadRecording> {
         let damaged = BadRecording::Damaged(self.offset);
-        let head = self.take(8)?;
-        let Some((length, sum)) = head.as_deref().and_then(<[u8]>::split_first_chunk) else {
+        let head = self.take(12)?;
+        let Some((&[length, complement, sum], _)) = head.as_deref().map(<[u8]>::as_chunks) else {
             return Ok(None);
         };
-        let length = u32::from_le_bytes(*length) as usize;
-        if length > MAX_ENTRY_BYTES {
+        let [length, complement] = [length, complement].map(u32::from_le_bytes);
+        let (is_whole, length) = (length == !complement, length as usize);
+        if !is_whole || length > MAX_ENTRY_BYTES {
             return Err(damaged);
         }
         let Some(body) = self.take(length)? else { return Ok(None) };

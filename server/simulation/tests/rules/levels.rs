@@ -58,3 +58,19 @@ fn whoever_walks_off_the_edge_dies_and_comes_back() {
     game.run_for(5.0);
     assert!(game.is_alive(player) && game.position(player).xz().length() < 13.0);
 }
+
+#[test]
+fn a_monster_goes_round_lava_on_flat_ground() {
+    let plan = "(ground: Flat(40), spawn: (15, 0, 15), pools: [(liquid: Lava, centre: (0, 0.2, 0), radius: 4)])";
+    let files = Files::embedded().with("levels/mine.ron", plan);
+    let mut game = Game::new(arena(files, "mine", &[]), Options::default());
+    game.spawn("dummy", Vec3::X * 7.0);
+    let monster = game.spawn("swordsman", Vec3::X * -7.0);
+
+    for _ in 0..60 {
+        game.run_for(0.25);
+        assert!(game.position(monster).length() > 3.9);
+    }
+
+    assert!(game.position(monster).x > 4.0);
+}

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::{Ability, Area, Behaviour, Effect};
-use crate::content::{Catalogue, Faults, Library, Source, Vocabulary, each, load_folder};
+use crate::content::{Catalogue, Faults, Files, Library, Source, Vocabulary, each, load_folder};
 
 /// A use keeps a bit for each, and a player is told of its behaviours in a word.
 const MAX_VALIDATORS: usize = 64;
@@ -34,7 +34,11 @@ pub fn load_all(
 ) -> (Catalogue<Ability>, Catalogue<Behaviour>) {
     let mut parsed = BTreeMap::<String, (&str, Ability)>::new();
     let mut abilities = Catalogue::new();
-    for path in library.files.definitions_in("abilities") {
+    // Of two with one name, the designer's own takes the blame.
+    let (mut paths, usual) =
+        (Vec::from_iter(library.files.definitions_in("abilities")), Files::embedded());
+    paths.sort_by_key(|path| usual.get(path).is_none());
+    for path in paths {
         let mut source = Source::new(library, path, faults);
         let Some(ability) = source.parse::<Ability>() else {
             // It is most likely called after its file, and what names that is not to blame.

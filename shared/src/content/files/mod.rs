@@ -120,7 +120,12 @@ impl Files {
         };
         let (shelf, id) =
             (Shelf::new(folder, Files::OWN_LEVEL)?, composed(&name.to_string_lossy()));
-        let stem = id.rsplit_once('.').map_or(&*id, |(stem, _)| stem);
+        let (stem, extension) = id.rsplit_once('.').unwrap_or((&id, ""));
+        if !["glb", "gltf", "ron"].contains(&&*extension.to_lowercase()) {
+            return Err(io::Error::other(
+                "it is not a .glb, .gltf or .ron file. Export it as glTF 2.0",
+            ));
+        }
         let plan = shelf.read(&format!("{}{stem}.ron", Files::OWN_LEVEL));
         let plan = plan.map_err(|why| io::Error::other(format!("{stem}.ron {why}")))?;
         self.lay(format!("{}{id}.ron", Files::OWN_LEVEL), plan.unwrap_or(BARE));

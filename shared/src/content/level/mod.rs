@@ -198,8 +198,8 @@ pub(super) fn load(
         }
     } else if !has_landscape && plan.flat_side.is_none() && !source.has("ground") {
         let why = format!(
-            "this level has no ground. Put {}.glb beside it, or give it `ground` or `landscape`.",
-            source.id()
+            "this level has no ground. Put {}.glb beside it, with the same capitals, or give it `ground` or `landscape`.",
+            source.id().trim_end_matches(".ron")
         );
         source.fault("ground", why);
     }

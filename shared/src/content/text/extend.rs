@@ -12,7 +12,7 @@ impl Document {
         let Some(entry) = root.field(&self.text, "extends") else { return Ok(None) };
         self.extends_line = self.line_of(entry.span().start);
         let id = ron::from_str(&self.text[entry.value.clone()]).map_err(|_| {
-            let why = "extends takes one id in quotes, as in: extends: \"grunt\",";
+            let why = "extends takes one id in straight double quotes, as in: extends: \"grunt\",";
             (self.extends_line, why.to_owned())
         })?;
         self.edit(vec![(entry.span(), String::new(), false)]);

@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::outline::{Entry, Group, Token, tokens};
 use super::{Document, Slip};
+use crate::content::Ai;
 use crate::typed::{closest, nearest};
 
 const MAX_ATTEMPTS: usize = 50;
@@ -119,10 +120,23 @@ impl Mender<'_> {
         let (holder, field) = (root.holder_of(&text, place), field_at(&root, &text, place));
 
         match error.code {
+            Error::NoSuchStructField { .. } | Error::ExpectedMapColon
+                if let Some(sign) = text[last..].trim_start().strip_prefix('=') =>
+            {
+                self.report(
+                    place,
+                    "a name has a colon after it, and not =. Write: speed: 2".into(),
+                );
+                let sign = text.len() - sign.len();
+                return self.replace(sign - 1..sign, ":");
+            }
             Error::NoSuchStructField { expected, ref found, .. }
             | Error::NoSuchEnumVariant { expected, ref found, .. } => {
                 let is_field = matches!(error.code, Error::NoSuchStructField { .. });
                 let hint = match closest(found, expected.iter().copied()) {
+                    _ if expected.contains(&"ai") && is_field_of::<Ai>(found) => {
+                        " It goes in `ai`.".into()
+                    }
                     hint if hint.is_empty() => format!(" Use one of: {}.", expected.join(", ")),
                     hint => hint,
                 };
@@ -156,7 +170,11 @@ impl Mender<'_> {
             code => {
                 let value = holder.map(|(_, entry)| brief(&text[entry.value.clone()]));
                 let is_number = text[..end].ends_with(|it: char| it.is_ascii_digit());
-                let advice = advice(&code, is_number && text[end..].starts_with('.'));
+                let advice = advice(
+                    &code,
+                    is_number && text[end..].starts_with('.'),
+                    value.as_deref().unwrap_or_default(),
+                );
                 let wrong = value.map_or("cannot be read".into(), |it| format!("cannot be {it}"));
                 self.report(place, format!("{field} {wrong}. {advice}."));
             }
@@ -170,18 +188,32 @@ impl Mender<'_> {
     }
 }
 
+fn is_field_of<T: DeserializeOwned>(name: &str) -> bool {
+    let error = ron::from_str::<T>("(no_such_field: 0)").err().map(|it| it.code);
+    matches!(error, Some(Error::NoSuchStructField { expected, .. }) if expected.contains(&name))
+}
+
 fn field_at(root: &Group, text: &str, place: usize) -> String {
     root.lineage(place).filter_map(|(_, it)| it.key_in(text)).last().map_or("this".into(), brief)
 }
 
-fn advice(error: &Error, has_fraction: bool) -> String {
+fn advice(error: &Error, has_fraction: bool, value: &str) -> String {
     let advice = match error {
         _ if has_fraction => "Write a whole number",
         Error::ExpectedFloat => "Write a number, such as 1.5",
         Error::ExpectedInteger | Error::InvalidIntegerDigit { .. } => {
             "Write a whole number, 0 or more"
         }
-        Error::IntegerOutOfBounds => "Write a smaller whole number, 0 or more",
+        Error::IntegerOutOfBounds if value.starts_with('-') => "Write a whole number, 0 or more",
+        Error::IntegerOutOfBounds => "Write a smaller whole number",
+        Error::SuggestRawIdentifier(_) => {
+            "Put each value after its name, as in (radius: 3), and write a fraction with a point, as in 2.5"
+        }
+        Error::ExpectedStructLike | Error::ExpectedNamedStructLike(_)
+            if value.starts_with("\"#") =>
+        {
+            "Write its red, green and blue from 0 to 1, as in (1, 0.5, 0)"
+        }
         Error::ExpectedBoolean => "Write true or false",
         Error::ExpectedString | Error::UnexpectedChar('“' | '”' | '‘' | '’') => {
             "Write a text in straight double quotes"

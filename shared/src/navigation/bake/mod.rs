@@ -78,7 +78,7 @@ impl Bakery {
         classes: &[SizeClass],
     ) -> Result<Vec<Baked>, BakeError> {
         let rules = &content.rules;
-        let cache = self.cache.as_deref().filter(|_| level.plan.flat_side.is_none());
+        let cache = self.cache.as_deref().filter(|_| bare_side(level).is_none());
         let find = |class: &SizeClass| {
             Baked::shipped(content, level, *class)
                 .or_else(|| store::read(cache?, key(rules, level, *class)))
@@ -109,7 +109,7 @@ impl Bakery {
         classes: &[SizeClass],
     ) -> Result<Vec<Baked>, BakeError> {
         let report = |share| self.progress.iter().for_each(|it| it(&level.name, share));
-        let meshes = match level.plan.flat_side {
+        let meshes = match bare_side(level) {
             Some(side) => classes.iter().map(|class| square(side, *class)).collect(),
             None if classes.is_empty() => Vec::new(),
             None => {
@@ -178,6 +178,11 @@ fn key(rules: &Rules, level: &Level, class: SizeClass) -> Hash {
         settings,
     )))
     .into()
+}
+
+/// Of a level that is one square of open ground, and so needs no bake.
+fn bare_side(level: &Level) -> Option<f32> {
+    level.plan.flat_side.filter(|_| level.plan.pools.is_empty())
 }
 
 fn square(side: f32, class: SizeClass) -> Triangles {

@@ -40,6 +40,11 @@ pub struct Header {
 }
 
 impl Header {
+    /// Reads no more of a snapshot than that.
+    pub fn of(snapshot: &[u8]) -> Result<Header, Malformed> {
+        Header::read(&mut BitReader::new(snapshot))
+    }
+
     /// Half of its bytes are zero, and those take one bit each.
     fn write(&self, writer: &mut BitWriter) {
         let mut bytes = Vec::with_capacity(size_of::<Header>());
@@ -199,6 +204,10 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    pub fn change_of(&self, slot: Slot) -> Option<&Change> {
+        self.changes.binary_search_by_key(&slot, |it| it.slot).ok().map(|at| &self.changes[at])
+    }
+
     /// `known` has the changes of every earlier snapshot that arrived. If one was lost, a patch may
     /// be for a slot that is empty there, and is left out.
     pub fn read(bytes: &[u8], known: &Table, gravity: f32) -> Result<Snapshot, Malformed> {

@@ -23,15 +23,18 @@ use bevy::render::render_phase::{
     AddRenderCommand, DrawFunctions, PhaseItem, RenderCommand, RenderCommandResult,
     SetItemPipeline, TrackedRenderPass,
 };
-use bevy::render::render_resource::IndexFormat;
-use bevy::render::{Render, RenderApp, RenderSystems};
+use bevy::render::render_resource::{Buffer, IndexFormat};
+use bevy::render::renderer::RenderQueue;
+use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
 
 use super::material::Cloth;
 
 pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Uploads>();
     app.init_resource::<Draws>().add_plugins(ExtractResourcePlugin::<Draws>::default());
     app.sub_app_mut(RenderApp)
         .init_resource::<Draws>()
+        .add_systems(ExtractSchedule, upload)
         .add_render_command::<Opaque3d, DrawLit>()
         .add_render_command::<AlphaMask3d, DrawLit>()
         .add_render_command::<Transparent3d, DrawLit>()
@@ -44,6 +47,18 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, ExtractResource, Clone, Default)]
 pub struct Draws(pub Vec<Draw>);
+
+/// Bytes for a place in a buffer. The frame before is drawn while they are worked out, and its draws
+/// would find the wrong instances if they went there at once.
+#[derive(Resource, Default)]
+pub struct Uploads(pub Vec<(Buffer, u64, Vec<u8>)>);
+
+/// Nothing is being drawn during extraction.
+fn upload(mut main: ResMut<MainWorld>, queue: Res<RenderQueue>) {
+    for (buffer, offset, bytes) in main.resource_mut::<Uploads>().0.drain(..) {
+        queue.write_buffer(&buffer, offset, &bytes);
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draw {

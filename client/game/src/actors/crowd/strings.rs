@@ -9,7 +9,7 @@ use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bytemuck::{Pod, Zeroable};
 
 use super::detail::Passes;
-use super::draws::Draws;
+use super::draws::{Draws, Uploads};
 use super::frames::Frames;
 use super::skeleton::Rows;
 use super::wardrobe::{PieceId, Wardrobe};
@@ -80,7 +80,7 @@ struct Lists {
 }
 
 fn pull(
-    (stage, queue, time): (Res<Stage>, Res<RenderQueue>, Res<Time<Real>>),
+    (stage, time, mut uploads): (Res<Stage>, Res<Time<Real>>, ResMut<Uploads>),
     (mut wardrobe, mut buffers, mut draws): (ResMut<Wardrobe>, ResMut<Buffers>, ResMut<Draws>),
     (eye, map): (
         Single<(&Camera, &Projection, &GlobalTransform), With<Eye>>,
@@ -136,10 +136,9 @@ fn pull(
     }
 
     let (first_fresh, fresh) = frames.fresh();
-    queue.write_buffer(
-        joints,
-        (first_fresh * size_of::<Rows>()) as u64,
-        bytemuck::cast_slice(fresh),
-    );
-    queue.write_buffer(strings, 0, bytemuck::cast_slice(instances));
+    let offset = (first_fresh * size_of::<Rows>()) as u64;
+    uploads.0 = vec![
+        (joints.clone(), offset, bytemuck::cast_slice(fresh).into()),
+        (strings.clone(), 0, bytemuck::cast_slice(instances).into()),
+    ];
 }

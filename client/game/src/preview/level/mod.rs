@@ -23,7 +23,7 @@ const KEYS: &str = "W A S D, Q E: fly     Drag or arrows: look     Wheel, Shift:
 /// The mesh is drawn this far over the ground, in metres.
 const LIFT: f32 = 0.12;
 /// How much of the ground it hides.
-const OPACITY: f32 = 0.18;
+const OPACITY: f32 = 0.5;
 /// The rest are on standard error.
 const MAX_FAULTS: usize = 5;
 
