@@ -26,6 +26,8 @@ pub struct Peer {
     pub line: Option<(Line, Route)>,
     /// The sequence number of the datagram that last moved it to another port.
     moved_by: Option<u64>,
+    /// The last packet from its own port. It is checked only when one comes from another.
+    latest: Vec<u8>,
     is_connected: bool,
     pub is_dismissed: bool,
     allowance: u32,
@@ -33,8 +35,17 @@ pub struct Peer {
 
 impl Peer {
     pub fn new(signature: Signature, invited: Duration) -> Peer {
-        let (line, moved_by, is_connected, is_dismissed) = Default::default();
-        Peer { signature, invited, line, moved_by, is_connected, is_dismissed, allowance: BURST }
+        let (line, moved_by, latest, is_connected, is_dismissed) = Default::default();
+        Peer {
+            signature,
+            invited,
+            line,
+            moved_by,
+            latest,
+            is_connected,
+            is_dismissed,
+            allowance: BURST,
+        }
     }
 
     /// The line for a datagram that names this peer, unless it is to be dropped.
@@ -58,12 +69,16 @@ impl Peer {
             self.moved_by = match claim {
                 Claim::Request(_) if self.is_connected => return None,
                 Claim::Request(_) => self.moved_by,
-                // One that was overtaken must not move it back.
+                // One that was overtaken must not move it back, nor a copy of an old one away.
                 Claim::Tagged(packet) => {
-                    Some(self.signature.verify(packet).filter(|it| Some(*it) > self.moved_by)?)
+                    let newest = self.moved_by.max(self.signature.verify(&self.latest));
+                    Some(self.signature.verify(packet).filter(|it| Some(*it) > newest)?)
                 }
             };
             *route = from;
+        }
+        if let Claim::Tagged(packet) = claim {
+            packet.clone_into(&mut self.latest);
         }
         Some(*line)
     }

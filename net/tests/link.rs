@@ -169,6 +169,22 @@ fn a_replayed_datagram_is_not_delivered_again() {
 }
 
 #[test]
+fn a_copy_of_an_old_datagram_from_another_port_diverts_nothing() {
+    let (mut net, peer) = Net::with_client();
+    let stranger = Tap::new(&net.hub);
+    net.assert_still_talks(peer);
+
+    for datagram in net.clients[0].1.take() {
+        stranger.forge(&net.server_tap, &datagram);
+    }
+    net.server.receive(net.now, drop);
+    net.server.send(peer, b"down".to_vec());
+    net.server.flush();
+
+    stranger.plug.clone().receive(net.now, &mut |_, _| panic!("a stranger was answered"));
+}
+
+#[test]
 fn a_token_is_good_for_one_connection() {
     let mut net = Net::new();
     let (peer, token) = net.server.invite();
