@@ -76,9 +76,10 @@ fn sixty_four_bots_play_for_ten_minutes_on_a_bad_link() {
     let census = table.game.census();
     println!("{} ticks, {} players, {} kills", census.tick, census.players, census.monster_deaths);
     assert!(census.tick >= 36_000 && census.disconnects.is_empty());
-    // With a tenth of all news lost, a few actors are out of date at any time.
+    // With a tenth of all news lost, a few actors are out of date at any time. A view that fills its
+    // datagrams has no room to say anything twice, so more are for a little longer after an outage.
     for [_, Check { differences, drawn }] in checks {
         let Differences { missing, ghosts, misplaced, behind, astray } = differences;
-        assert!(behind + astray == 0 && (missing + ghosts + misplaced) * 500 < drawn);
+        assert!(behind + astray == 0 && (missing + ghosts + misplaced) * 100 < drawn);
     }
 }

@@ -69,7 +69,7 @@ fn another_file_is_neither_played_nor_written_over() {
     for (bytes, complaint) in [
         (&b""[..], "is not a Ravelin recording"),
         (b"RAVELIN REPLAY\n\x09", "is in format 9"),
-        (b"RAVELIN REPLAY\n\x01\xff\xff\xff\xff....", "is damaged at byte 16"),
+        (b"RAVELIN REPLAY\n\x01\xff\xff\xff\xff........", "is damaged at byte 16"),
         (b"RAVELIN REPLAY\n\x01", "lacks the start of a level"),
         (b"Buy milk, and feed the dog.", "is not a Ravelin recording"),
     ] {

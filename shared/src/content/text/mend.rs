@@ -10,12 +10,11 @@ use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 
 use super::outline::{Entry, Group, Token, tokens};
-use super::{Document, Slip};
+use super::{Document, NO_COMMA, Slip};
 use crate::content::Ai;
 use crate::typed::{closest, nearest};
 
 const MAX_ATTEMPTS: usize = 50;
-const NO_COMMA: &str = "a comma is missing after a value. Add one.";
 /// Of a name, a title or a path.
 const MAX_QUOTED_BYTES: usize = 256;
 
@@ -25,8 +24,8 @@ impl Document {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
         let mut mender = Mender { document: self, slips, removed: BTreeSet::new() };
         mender.remove_repeats()?;
-        let commas = mender.document.commas.iter().take(MAX_ATTEMPTS);
-        mender.slips.extend(commas.map(|line| (*line, NO_COMMA.into())));
+        let mended = mender.document.mended.iter().take(MAX_ATTEMPTS);
+        mender.slips.extend(mended.map(|(line, why)| (*line, why.to_string())));
         mender.remove_excesses()?;
         for _ in 0..MAX_ATTEMPTS {
             match options.from_str(&mender.document.text) {
@@ -120,16 +119,6 @@ impl Mender<'_> {
         let (holder, field) = (root.holder_of(&text, place), field_at(&root, &text, place));
 
         match error.code {
-            Error::NoSuchStructField { .. } | Error::ExpectedMapColon
-                if let Some(sign) = text[last..].trim_start().strip_prefix('=') =>
-            {
-                self.report(
-                    place,
-                    "a name has a colon after it, and not =. Write: speed: 2".into(),
-                );
-                let sign = text.len() - sign.len();
-                return self.replace(sign - 1..sign, ":");
-            }
             Error::NoSuchStructField { expected, ref found, .. }
             | Error::NoSuchEnumVariant { expected, ref found, .. } => {
                 let is_field = matches!(error.code, Error::NoSuchStructField { .. });

@@ -10,6 +10,9 @@ use outline::{Group, Token, tokens};
 
 use crate::typed::composed;
 
+const NO_COMMA: &str = "a comma is missing after a value. Add one.";
+const NO_COLON: &str = "a name has a colon after it, and not =. Write it as in: speed: 2";
+
 /// A line of the file, and what is wrong there.
 pub type Slip = (usize, String);
 /// Text to put in the place of other text, and whether it comes from another file.
@@ -22,8 +25,8 @@ pub struct Document {
     inherited: Vec<Range<usize>>,
     /// The line of `extends`, which answers for those parts.
     pub extends_line: usize,
-    /// The lines on which a comma was missing, and has been put in.
-    commas: Vec<usize>,
+    /// The lines on which a comma or a colon has been put in, and why.
+    mended: Vec<(usize, &'static str)>,
 }
 
 impl Document {
@@ -48,7 +51,7 @@ impl Document {
                     _ => false,
                 };
                 if let Some((_, at)) = last.replace((token, line)).filter(lacks_comma) {
-                    document.commas.push(at);
+                    document.mended.push((at, NO_COMMA));
                     text.push(',');
                 }
                 depth += i32::from(token == Token::Open) - i32::from(token == Token::Close);
@@ -57,6 +60,10 @@ impl Document {
             match token {
                 Token::Space | Token::Comment => {
                     text.extend(piece.matches('\n').chain([" "]));
+                }
+                Token::Colon if piece == "=" => {
+                    document.mended.push((line, NO_COLON));
+                    text.push(':');
                 }
                 Token::Word => text.push_str(whole(piece).unwrap_or(piece)),
                 _ => text.push_str(piece),
@@ -118,7 +125,7 @@ impl Document {
     /// The edits are in order and do not overlap. No line moves.
     fn edit(&mut self, edits: Vec<Edit>) {
         let (mut old, mut at) = (std::mem::take(self), 0);
-        (self.extends_line, self.commas) = (old.extends_line, std::mem::take(&mut old.commas));
+        (self.extends_line, self.mended) = (old.extends_line, std::mem::take(&mut old.mended));
         let end = (old.len()..old.len(), String::new(), false);
         for (span, new, is_inherited) in edits.into_iter().chain([end]) {
             let first = old.inherited.partition_point(|part| part.end <= at);

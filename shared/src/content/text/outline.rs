@@ -28,14 +28,14 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
             '(' | '[' | '{' => (Token::Open, 1),
             ')' | ']' | '}' => (Token::Close, 1),
             ',' => (Token::Comma, 1),
-            ':' => (Token::Colon, 1),
+            ':' | '=' => (Token::Colon, 1),
             '"' => (Token::Quoted, quoted_length(rest)),
             '/' if rest.starts_with("//") => (Token::Comment, until(&|it| it == '\n')),
             '/' if rest.starts_with("/*") => block_length(rest),
             '/' => (Token::Word, 1),
             first if first.is_whitespace() => (Token::Space, until(&|it| !it.is_whitespace())),
             _ => raw_length(rest).map_or_else(
-                || (Token::Word, until(&|it| it.is_whitespace() || "()[]{},:\"/".contains(it))),
+                || (Token::Word, until(&|it| it.is_whitespace() || "()[]{},:=\"/".contains(it))),
                 |length| (Token::Quoted, length),
             ),
         };
