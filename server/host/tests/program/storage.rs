@@ -260,7 +260,9 @@ fn a_database_that_hangs_does_not_make_a_crash_lose_more() {
     let mut server = start();
     let _player = server.join(ann, "Ann").unwrap();
     let is_set_aside = |entry: fs::DirEntry| {
-        fs::read_to_string(entry.path()).is_ok_and(|it| it.contains("\"kills\":1"))
+        // A draft has no extension, and does not count.
+        entry.path().extension().is_some_and(|it| it == "json")
+            && fs::read_to_string(entry.path()).is_ok_and(|it| it.contains("\"kills\":1"))
     };
 
     let earned = block_on(async {
