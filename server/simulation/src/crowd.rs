@@ -164,7 +164,7 @@ impl Crowd {
     #[inline]
     pub fn warm(&self, point: Vec3) {
         let rows = self.sides[Side::Horde as usize].rows_within(point.xz() - 1.0, point.xz() + 1.0);
-        rows.for_each(|row| cache::warm_start(row));
+        rows.for_each(cache::warm_start);
     }
 
     #[inline]
