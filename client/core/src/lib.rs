@@ -7,6 +7,7 @@ mod clock;
 pub mod join;
 mod prediction;
 mod pulse;
+mod reel;
 mod scene;
 mod session;
 

@@ -1,7 +1,5 @@
 //! Everyone else, as they are at the moment that is drawn.
 
-use std::collections::VecDeque;
-
 use glam::Vec3;
 use ravelin_shared::angle::{Pitch, Yaw};
 use ravelin_shared::content::Content;
@@ -9,15 +7,15 @@ use ravelin_shared::ids::{ActorId, Kind};
 use ravelin_shared::kit::Gear;
 use ravelin_shared::pose::{Action, Stance};
 use ravelin_shared::protocol::Malformed;
-use ravelin_shared::protocol::snapshot::{MAX_NEAR, NEAR, SNAPSHOT_INTERVAL, Snapshot};
-use ravelin_shared::protocol::table::{Change, Slot, Table};
+use ravelin_shared::protocol::snapshot::{MAX_NEAR, NEAR, SNAPSHOT_INTERVAL, Snapshot, Unread};
+use ravelin_shared::protocol::table::{Change, Slot};
 use ravelin_shared::protocol::track::Track;
 use ravelin_shared::time::{Moment, Tick};
 
+use crate::reel::Reel;
+
 /// An actor that is this far off course, in metres, was moved and did not travel.
 const TELEPORT: f32 = 8.0;
-/// Snapshots that wait to be drawn. More means that the clock is far out.
-const MAX_WAITING: usize = 32;
 /// Counting who is near takes a pass over the whole view, so it is done on a sample.
 const SAMPLE_EVERY: u32 = 19;
 
@@ -54,17 +52,12 @@ pub struct Updates {
     pub confirmations: u64,
 }
 
-/// Each snapshot follows on from the one before. So they wait unread, in order, until they are to be
-/// drawn, and one that has been overtaken on its way is still of use.
 pub struct Scene {
     gravity: f32,
     moment: Moment,
-    /// As of the last snapshot that the moment has passed.
-    from: Table,
-    from_tick: Tick,
-    waiting: VecDeque<(Tick, Vec<u8>)>,
-    /// The first that waits, once it has been read.
-    next: Option<Snapshot>,
+    reel: Reel,
+    /// The newest snapshot that has been counted, and how many have since the last sample.
+    counted: Tick,
     passed: u32,
     pub updates: Updates,
     pub near_news: NearNews,
@@ -73,42 +66,28 @@ pub struct Scene {
 impl Scene {
     /// For a first snapshot of `tick`.
     pub fn new(tick: Tick, gravity: f32) -> Scene {
-        let (from, waiting, next, passed, updates, near_news) = Default::default();
-        let (moment, from_tick) = (tick.into(), tick - SNAPSHOT_INTERVAL);
-        Scene { gravity, moment, from, from_tick, waiting, next, passed, updates, near_news }
+        let (passed, updates, near_news) = Default::default();
+        let (moment, reel, counted) = (tick.into(), Reel::new(tick), tick - SNAPSHOT_INTERVAL);
+        Scene { gravity, moment, reel, counted, passed, updates, near_news }
     }
 
-    /// Says whether it will be used: it is neither too late nor here already.
-    pub fn push(&mut self, tick: Tick, snapshot: &[u8]) -> bool {
-        let age = |tick: Tick| tick.since(self.from_tick);
-        let place = self.waiting.binary_search_by_key(&age(tick), |(it, _)| age(*it));
-        let Some(place) = place.err().filter(|_| age(tick) > 0) else { return false };
-        self.waiting.insert(place, (tick, snapshot.into()));
-        self.next.take_if(|_| place == 0);
-        true
+    /// Says whether it will be used. [`Scene::advance_to`] must follow before anything is drawn.
+    pub fn push(&mut self, snapshot: Unread) -> bool {
+        self.reel.push(snapshot)
     }
 
     pub fn advance_to(&mut self, moment: Moment, content: &Content) -> Result<(), Malformed> {
         self.moment = moment;
-        while let Some((tick, bytes)) = self.waiting.front() {
-            if self.next.is_none() {
-                let next = Snapshot::read(bytes, &self.from, self.gravity)?;
-                if !next.changes.iter().flat_map(|it| &it.track).all(|it| content.has(it.kind)) {
-                    return Err(Malformed);
-                }
-                self.next = Some(next);
+        while let Some(snapshot) = self.reel.pass(moment.tick, content)? {
+            if !self.counted.has_reached(snapshot.tick) {
+                self.count(&snapshot);
             }
-            let is_due = moment.tick.has_reached(*tick) || self.waiting.len() > MAX_WAITING;
-            let Some(snapshot) = self.next.take_if(|_| is_due) else { break };
-            self.waiting.pop_front();
-            self.pass(&snapshot);
         }
         Ok(())
     }
 
-    fn pass(&mut self, snapshot: &Snapshot) {
-        self.from.apply(&snapshot.changes);
-        self.from_tick = snapshot.header.tick;
+    fn count(&mut self, snapshot: &Snapshot) {
+        self.counted = snapshot.tick;
         let tracks = snapshot.changes.iter().filter(|change| change.track.is_some()).count();
         self.updates.all += (tracks + snapshot.confirmed.len()) as u64;
         self.updates.confirmations += snapshot.confirmed.len() as u64;
@@ -119,8 +98,8 @@ impl Scene {
     }
 
     fn count_near(&mut self, snapshot: &Snapshot) {
-        let (tick, viewer) = (snapshot.header.tick, snapshot.header.own.motion.position);
-        let moving = self.from.iter().filter(|(_, track)| track.is_moving());
+        let (tick, viewer) = (snapshot.tick, snapshot.feet);
+        let moving = self.reel.frame.table.iter().filter(|(_, track)| track.is_moving());
         let distance = |track: &Track| track.position_at(tick, self.gravity).distance(viewer);
         let mut near: Vec<(f32, Slot)> = moving
             .map(|(slot, track)| (distance(track), slot))
@@ -142,8 +121,8 @@ impl Scene {
     }
 
     pub fn all_at(&self, moment: Moment) -> impl Iterator<Item = Sighting> {
-        let mut changes = self.next.as_ref().map_or(&[][..], |next| &next.changes);
-        self.from.iter().map(move |(slot, track)| {
+        let mut changes = self.reel.next.as_ref().map_or(&[][..], |next| &next.changes);
+        self.reel.frame.table.iter().map(move |(slot, track)| {
             while let [first, rest @ ..] = changes
                 && first.slot < slot
             {
@@ -154,8 +133,8 @@ impl Scene {
     }
 
     pub fn get(&self, slot: Slot) -> Option<Sighting> {
-        let change = self.next.as_ref().and_then(|next| next.change_of(slot));
-        Some(self.sight(slot, self.from.get(slot)?, change, self.moment))
+        let change = self.reel.next.as_ref().and_then(|next| next.change_of(slot));
+        Some(self.sight(slot, self.reel.frame.table.get(slot)?, change, self.moment))
     }
 
     /// `change` is what the first snapshot that waits does to the slot.
@@ -177,11 +156,12 @@ impl Scene {
         let Some(to) = change.and_then(|it| it.track.as_ref()).filter(|to| to.id == from.id) else {
             return sighting;
         };
-        let to_tick = self.next.as_ref().map_or(self.from_tick, |next| next.header.tick);
-        let share = moment.since(self.from_tick) / to_tick.since(self.from_tick).max(1) as f32;
+        let from_tick = self.reel.frame.tick;
+        let to_tick = self.reel.next.as_ref().map_or(from_tick, |next| next.tick);
+        let share = moment.since(from_tick) / to_tick.since(from_tick).max(1) as f32;
         let (share, end) = (share.clamp(0.0, 1.0), to.position_at(to_tick, self.gravity));
         if end.distance(from.position_at(to_tick, self.gravity)) < TELEPORT {
-            sighting.position = from.position_at(self.from_tick, self.gravity).lerp(end, share);
+            sighting.position = from.position_at(from_tick, self.gravity).lerp(end, share);
             sighting.yaw = sighting.yaw.lerp(to.look.yaw(), share);
         }
         if to.look.action().is_some_and(|action| moment.tick.has_reached(action.started)) {

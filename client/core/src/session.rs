@@ -17,7 +17,7 @@ use ravelin_shared::protocol::commands::{Commands, MAX_COMMANDS};
 use ravelin_shared::protocol::farewell::Farewell;
 use ravelin_shared::protocol::post::{Mailbox, Notice, Petition};
 use ravelin_shared::protocol::receipt::Receipt;
-use ravelin_shared::protocol::snapshot::Header;
+use ravelin_shared::protocol::snapshot::{Header, Unread};
 use ravelin_shared::protocol::table::Slot;
 use ravelin_shared::protocol::{Channel, MAX_MESSAGE_BYTES, Malformed, decode};
 use ravelin_shared::time::{Moment, TICK};
@@ -176,14 +176,14 @@ impl Session {
     }
 
     fn accept(&mut self, snapshot: &[u8]) -> Result<(), Malformed> {
-        let header = Header::of(snapshot)?;
+        let (header, updates) = Unread::open(snapshot)?;
         if !header.own.suits(&self.content, &self.level) {
             return Err(Malformed);
         }
         let is_late =
             self.game.as_ref().is_some_and(|it| it.receipt.newest.has_reached(header.tick));
         let game = self.game.get_or_insert_with(|| Game::new(&header, self.content.rules.gravity));
-        if game.scene.push(header.tick, snapshot) {
+        if game.scene.push(updates) {
             game.receipt = game.receipt.and(header.tick);
         }
         if is_late {

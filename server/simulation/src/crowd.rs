@@ -135,21 +135,13 @@ impl Crowd {
         radius: f32,
         mut visit: impl FnMut(&'a Member),
     ) {
-        let (centre, reach) = (point.xz(), radius + self.max_radius);
-        let mut look_through = |row: &'a [Member]| {
+        for row in self.rows_around(side, point, radius) {
             for member in row {
-                if member.hull.feet.xz().distance_squared(centre)
-                    <= (radius + member.hull.radius).powi(2)
-                {
+                let reach = radius + member.hull.radius;
+                if member.hull.feet.xz().distance_squared(point.xz()) <= reach * reach {
                     visit(member);
                 }
             }
-        };
-        let mut rows = self.sides[side as usize].rows_within(centre - reach, centre + reach);
-        let mut row = Some(&self.giants[side as usize][..]);
-        while let Some(members) = row {
-            look_through(members);
-            row = rows.next();
         }
     }
 

@@ -50,8 +50,8 @@ impl Scope {
         match (self, grain) {
             (Scope::Whole, Grain::Fine) => [[11, 7], [4, 2]],
             (Scope::Whole, Grain::Coarse) => [[8, 5], [3, 1]],
-            (_, Grain::Fine) => [[2, 1], [3, 2]],
-            (_, Grain::Coarse) => [[1, 0], [3, 1]],
+            (_, Grain::Fine) => [[1, 0], [3, 1]],
+            (_, Grain::Coarse) => [[0, 0], [3, 0]],
         }
     }
 }
@@ -72,7 +72,7 @@ impl Patch {
     pub fn between(known: &Track, track: &Track, now: Tick, gravity: f32) -> Patch {
         let turn = (!track.goes_with(known)).then(|| {
             let (([position, velocity], grain), moves) = (track.steps(), !track.is_still());
-            let age = if moves { now.since(track.tick) as u32 / SNAPSHOT_INTERVAL.0 } else { 0 };
+            let age = if moves { now.since(track.tick()) as u32 / SNAPSHOT_INTERVAL.0 } else { 0 };
             let turn = Turn { grain, age, moved: IVec3::ZERO, sped: None };
             let (_, assumed) = turn.start(known, now, gravity);
             let sped = moves.then(|| velocity.wrapping_sub(assumed[1]));
@@ -105,13 +105,13 @@ impl Patch {
             Some(Turn { grain, age, moved, sped }) => {
                 sink.bits(sped.map_or(1, |_| 2 + u32::from(grain == Grain::Coarse)), 2);
                 let [of_position, of_velocity] = scope.orders(grain);
-                write_steps(sink, moved, of_position);
                 if let Some(sped) = sped {
                     write_steps(sink, sped, of_velocity);
                     if scope != Scope::Fresh {
                         sink.unsigned(age, 2);
                     }
                 }
+                write_steps(sink, moved.wrapping_sub(drift_of(sped)), of_position);
             }
         }
         self.look.write_turn(sink);
@@ -127,9 +127,9 @@ impl Patch {
         if let form @ 1.. = reader.bits(2)? {
             let grain = if form == 3 { Grain::Coarse } else { Grain::Fine };
             let [of_position, of_velocity] = scope.orders(grain);
-            let moved = read_steps(reader, of_position)?;
             let sped = if form > 1 { Some(read_steps(reader, of_velocity)?) } else { None };
             let age = if form > 1 && scope != Scope::Fresh { reader.unsigned(2)? } else { 0 };
+            let moved = read_steps(reader, of_position)?.wrapping_add(drift_of(sped));
             patch.turn = Some(Turn { grain, age, moved, sped });
         }
         patch.look.read_turn(reader)?;
@@ -139,6 +139,13 @@ impl Patch {
         }
         Ok(patch)
     }
+}
+
+/// How far a change of velocity has usually taken an actor off its track by the time that it is
+/// told. In either grain it is about an eighth as many steps.
+#[inline(always)]
+fn drift_of(sped: Option<IVec3>) -> IVec3 {
+    sped.unwrap_or_default().wrapping_add(IVec3::splat(4)) >> 3
 }
 
 #[inline(always)]

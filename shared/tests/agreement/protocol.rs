@@ -8,7 +8,7 @@ use ravelin_shared::pose::{Act, Action, Stance};
 use ravelin_shared::protocol::commands::{CommandNumber, Commands, MAX_COMMANDS};
 use ravelin_shared::protocol::look::Look;
 use ravelin_shared::protocol::receipt::Receipt;
-use ravelin_shared::protocol::snapshot::{Header, Own, Parcel, Snapshot, SnapshotWriter};
+use ravelin_shared::protocol::snapshot::{Header, Own, Parcel, Snapshot, SnapshotWriter, Unread};
 use ravelin_shared::protocol::table::{Change, Slot, Table};
 use ravelin_shared::protocol::track::{Grain, Track};
 use ravelin_shared::protocol::{Channel, MAX_MESSAGE_BYTES};
@@ -62,8 +62,9 @@ fn any_command(random: &mut Rng, now: Tick) -> Command {
     }
 }
 
-fn read(message: &[u8], table: &Table) -> Snapshot {
-    Snapshot::read(Channel::split(message).unwrap().1, table, GRAVITY).unwrap()
+fn read(message: &[u8], table: &Table) -> (Header, Snapshot) {
+    let (header, updates) = Unread::open(Channel::split(message).unwrap().1).unwrap();
+    (header, updates.read(table, GRAVITY).unwrap())
 }
 
 fn agree(a: Option<&Track>, b: Option<&Track>) -> bool {
@@ -76,7 +77,8 @@ fn snapshots_read_back_exactly_and_fit_a_datagram_while_the_tick_wraps() {
     let (mut random, mut sent, mut heard) = (Rng::with_seed(1), Table::default(), Table::default());
     for step in 0..400 {
         let header = header(Tick(u32::MAX - 600) + Ticks(step * 3));
-        let (mut writer, mut confirmed) = (SnapshotWriter::new(&header, GRAVITY), Vec::new());
+        let (mut writer, mut confirmed) =
+            (SnapshotWriter::new(&header, GRAVITY, MAX_MESSAGE_BYTES), Vec::new());
         for slot in (0..random.u16(..400)).step_by(random.usize(1..4)).map(Slot) {
             let track = (random.u8(..4) > 0).then(|| any_track(&mut random, header.tick));
             let fits = match &track {
@@ -95,10 +97,10 @@ fn snapshots_read_back_exactly_and_fit_a_datagram_while_the_tick_wraps() {
         }
         let bytes = writer.finish();
 
-        let snapshot = read(&bytes, &heard);
+        let (opened, snapshot) = read(&bytes, &heard);
         heard.apply(&snapshot.changes);
         assert!(bytes.len() <= MAX_MESSAGE_BYTES);
-        assert_eq!((snapshot.header, snapshot.confirmed), (header, confirmed));
+        assert_eq!((opened, snapshot.confirmed), (header, confirmed));
         assert!((0..400).map(Slot).all(|slot| agree(sent.get(slot), heard.get(slot))));
     }
 }
@@ -117,12 +119,12 @@ fn a_parcel_serves_any_slot_and_a_client_that_lacks_its_start_still_reads_the_re
     table.apply(&[Change { slot: Slot(9), track: Some(old) }]);
     let parcel = Parcel::between(&old, &new, header.tick, GRAVITY);
 
-    let mut writer = SnapshotWriter::new(&header, GRAVITY);
+    let mut writer = SnapshotWriter::new(&header, GRAVITY, MAX_MESSAGE_BYTES);
     assert!([4, 9].into_iter().all(|slot| writer.push_parcel(Slot(slot), parcel)));
 
     assert!((1..=32).contains(&parcel.bits()));
     assert_eq!(
-        read(&writer.finish(), &table).changes,
+        read(&writer.finish(), &table).1.changes,
         [Change { slot: Slot(9), track: Some(new) }]
     );
 }
@@ -157,7 +159,7 @@ fn random_bytes_are_refused_or_read_within_bounds() {
     let full = (0..64)
         .map(|slot| Change { slot: Slot(slot), track: Some(any_track(&mut random, header.tick)) });
     table.apply(&full.collect::<Vec<_>>());
-    let (start, mut read) = (SnapshotWriter::new(&header, GRAVITY).finish(), 0);
+    let (start, mut read) = (SnapshotWriter::new(&header, GRAVITY, MAX_MESSAGE_BYTES).finish(), 0);
     for _ in 0..20_000 {
         let mask = random.u8(..) | random.u8(..);
         let bytes: Vec<u8> = (0..random.usize(..80)).map(|_| random.u8(..) & mask).collect();
@@ -170,8 +172,9 @@ fn random_bytes_are_refused_or_read_within_bounds() {
         let mut message = start.clone();
         message.truncate(random.usize(1..start.len() * 2));
         message.extend(&bytes);
-        let Ok(snapshot) = Snapshot::read(&message[1..], &table, GRAVITY) else { continue };
-        assert!(snapshot.header.own.motion.is_plausible());
+        let Ok((opened, updates)) = Unread::open(&message[1..]) else { continue };
+        assert!(opened.own.motion.is_plausible());
+        let Ok(snapshot) = updates.read(&table, GRAVITY) else { continue };
         let mut tracks = snapshot.changes.iter().flat_map(|change| change.track);
         assert!(tracks.all(|track| track.position_at(header.tick, GRAVITY).is_finite()));
         read += snapshot.changes.len();

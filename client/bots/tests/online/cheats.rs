@@ -134,6 +134,29 @@ fn a_false_view_time_reaches_no_further_back_or_out_than_a_true_one() {
 }
 
 #[test]
+fn a_client_that_says_that_all_is_lost_is_sent_no_more_than_a_full_view_takes() {
+    let mut rogue = Rogue::at(Vec3::ZERO);
+    (0..600).for_each(|_| _ = rogue.table.spawn("swordsman", Vec3::Z * 35.0, 20.0));
+    let mut claim_loss_for = |seconds: f32| {
+        let before = rogue.link.traffic().down;
+        for _ in ticks(seconds) {
+            let receipt = Receipt::of_only(rogue.table.game.simulation.now() - Ticks(3));
+            let claim = Commands { receipt, first: CommandNumber(1), commands: Vec::new() };
+            if receipt.newest.is_turn_of(0, Ticks(12)) {
+                rogue.link.send(claim.encode());
+            }
+            rogue.tick();
+        }
+        (rogue.link.traffic().down - before) as f32 / seconds
+    };
+
+    claim_loss_for(5.0);
+    let rate = claim_loss_for(20.0);
+
+    assert!((20_000.0..27_000.0).contains(&rate), "{rate}");
+}
+
+#[test]
 fn a_ping_that_is_not_finite_reaches_nobody() {
     let (mut rogue, mut mailbox) = (Rogue::at(Vec3::ZERO), Mailbox::default());
     for at in [Vec3::NAN, Vec3::INFINITY, Vec3::MAX, Vec3::ONE] {

@@ -59,6 +59,34 @@ fn snapshots_that_overtake_each_other_are_still_drawn_in_order() {
 }
 
 #[test]
+fn a_tenth_of_the_snapshots_can_be_lost_and_little_is_drawn_out_of_place() {
+    let mut table = Table::new(&VALLEY, 4000, 4, BAD);
+
+    let Accuracy { near, far, known } = audit(&mut table, 10.0);
+
+    let shares = [near, far, known];
+    assert!(shares.iter().all(|share| share.value() >= Some(0.97)), "{shares:?}");
+}
+
+#[test]
+fn snapshots_that_come_again_after_their_moment_leave_the_view_as_if_none_was_lost() {
+    let views = [false, true].map(|is_cut| {
+        let mut table = Table::new(&VALLEY, 4000, 1, PERFECT);
+        table.game.simulation.damage(table.id(0), 1e6, None);
+        table.plugs[0].set_cut(is_cut);
+        table.idle(0.15);
+        table.plugs[0].set_cut(false);
+        table.idle(0.6);
+        let session = &table.sessions[0];
+        assert_eq!(session.pulse().missed > 0, is_cut);
+        let moment = (table.game.simulation.now() - Ticks(6)).into();
+        Vec::from_iter(session.actors_at(moment).map(|it| (it.slot, it.id, it.position)))
+    });
+
+    assert!(views[0].len() > 100 && views[0] == views[1]);
+}
+
+#[test]
 fn a_crowd_too_large_for_a_datagram_starves_nobody_and_keeps_to_the_budget() {
     let mut table = Table::new(&FLAT, 12_000, 1, PERFECT);
     table.idle(4.0);

@@ -11,7 +11,7 @@ const STEPS_PER_METRE: f32 = 4.0;
 /// of where the server has it. The gap to the second keeps an actor on the edge from coming and going.
 const NEAR_MARGINS: [f32; 2] = [1.5, 2.5];
 const VIEW_MARGINS: [f32; 2] = [3.0, 4.0];
-const CELL_SIDE: f32 = 12.0;
+const CELL_SIDE: f32 = 6.0;
 
 /// A place over the ground, as two signed halves. Those are so small that no square overflows.
 #[derive(Clone, Copy, Default)]
@@ -41,16 +41,15 @@ impl Point {
 }
 
 /// The square of a distance.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Square(i32);
 
 impl Square {
-    pub const ANY: Square = Square(i32::MAX);
-
     const fn of(metres: f32) -> Square {
         Square((metres * STEPS_PER_METRE * metres * STEPS_PER_METRE) as i32)
     }
 
+    #[inline]
     pub fn metres(self) -> f32 {
         (self.0 as f32).sqrt() / STEPS_PER_METRE
     }
@@ -66,6 +65,10 @@ impl Range {
     pub const BOTH: [Range; 2] = [Range::Near, Range::Far];
     const BEGINS: Square = Square::of(NEAR + NEAR_MARGINS[0]);
     const ENDS: Square = Square::of(NEAR + NEAR_MARGINS[1]);
+
+    pub fn other(self) -> Range {
+        Range::BOTH[1 - self as usize]
+    }
 
     /// The range of an actor that has been in this one.
     #[inline(always)]
@@ -148,9 +151,8 @@ impl Brief {
 
 /// Its lists hold indices of ids.
 pub struct Atlas {
-    /// By the index of the id, as is the next.
+    /// By the index of the id.
     pub briefs: Vec<Brief>,
-    earlier: Vec<Brief>,
     /// Those that have just appeared from nowhere.
     pub arrivals: Vec<u32>,
     lattice: Lattice,
@@ -162,27 +164,18 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new(level: &Level) -> Atlas {
-        let (briefs, earlier, arrivals, cells, unfiled, landmarks) = Default::default();
+        let (briefs, arrivals, cells, unfiled, landmarks) = Default::default();
         let lattice = level.lattice(CELL_SIDE);
-        Atlas { briefs, earlier, arrivals, lattice, cells, unfiled, landmarks }
+        Atlas { briefs, arrivals, lattice, cells, unfiled, landmarks }
     }
 
-    /// Empties it for the next snapshot. `span` never shrinks.
+    /// Empties it for the next snapshot.
     pub fn begin(&mut self, span: usize) {
-        std::mem::swap(&mut self.briefs, &mut self.earlier);
         self.briefs.clear();
-        for briefs in [&mut self.briefs, &mut self.earlier] {
-            briefs.resize(span, Brief::default());
-        }
+        self.briefs.resize(span, Brief::default());
         [&mut self.arrivals, &mut self.unfiled, &mut self.landmarks]
             .into_iter()
             .for_each(Vec::clear);
-    }
-
-    /// Whether any actor had an index at the last snapshot.
-    #[inline]
-    pub fn had(&self, index: usize) -> bool {
-        self.earlier[index].facts != 0
     }
 
     #[inline]

@@ -8,32 +8,22 @@ use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
 use ravelin_shared::cache;
-use ravelin_shared::protocol::snapshot::{Own, Parcel, SnapshotWriter};
+use ravelin_shared::protocol::snapshot::{Own, Parcel, SNAPSHOT_INTERVAL, SnapshotWriter};
 use ravelin_shared::protocol::table::Slot;
 use ravelin_shared::protocol::track::Track;
-use ravelin_shared::time::{Tick, Ticks};
+use ravelin_shared::time::Ticks;
+use slab::Slab;
 
-use super::atlas::{Brief, Point, Range, Square, stir};
+use super::atlas::{Brief, Point, Range, stir};
+use super::desk::{Desk, News, State, Wait, pick};
 use super::vista::Vista;
 
 /// Nothing on foot crosses the view's margin in this time. Between scans, only arrivals are looked for.
 const SCAN_PERIOD: Ticks = Ticks(6);
-
-/// What the client has in a slot, unless a snapshot is lost.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum State {
-    #[default]
-    Empty,
-    /// Something that has gone.
-    Vacated,
-    InStep,
-    /// The track that this range had at the last snapshot, for which there is no parcel.
-    Turned(Range),
-    /// An older track of the actor.
-    Behind,
-    /// Anything.
-    Unknown,
-}
+/// While a view fills, it seats the nearest so that this many wait to be told, which is more than a
+/// datagram holds. However many wait already, it seats a few.
+const MAX_STRANGERS: usize = 96;
+const MIN_STRANGERS: usize = 24;
 
 /// An actor's index, over the bits of its stir that call for a look at the slot.
 #[derive(Clone, Copy, Default)]
@@ -45,6 +35,11 @@ impl Watch {
 
     fn of(index: usize, range: Range) -> Watch {
         Watch((index as u32) << 8 | u32::from(stir::parcel(range) | stir::BORN))
+    }
+
+    /// If it is due, the slot is looked at whatever its actor does.
+    fn due(self, is_due: bool) -> Watch {
+        Watch(self.0 & !u32::from(Watch::ALWAYS) | u32::from(Watch::ALWAYS * u8::from(is_due)))
     }
 
     #[inline(always)]
@@ -59,211 +54,173 @@ impl Watch {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Entry {
-    /// When the client was last told all about the slot, which makes any earlier loss harmless.
-    restated: Tick,
-    pub state: State,
-    /// How many snapshots have had no room for its news.
-    pub waited: u8,
-    /// How much its velocity has changed in that time.
-    pub swerve: u8,
-    /// What is due has been sent once already.
-    is_echo: bool,
-}
-
-#[derive(Clone, Copy)]
-pub struct News {
-    pub slot: Slot,
-    /// `InStep` has a parcel. Any other takes a look at the entry.
-    pub state: State,
-    pub parcel: Parcel,
-}
-
-impl News {
-    /// It only says that a near actor's track still holds, so its loss does no harm.
-    #[inline(always)]
-    pub fn is_confirmation(&self) -> bool {
-        self.parcel == Parcel::SAME
-    }
-}
-
-/// Room to work in, which is still in the cache from the client before.
-#[derive(Default)]
-pub struct Desk {
-    /// By slot, as is the next.
-    briefs: Vec<Brief>,
-    calls: Vec<u8>,
-    /// The places in the news for which no parcel will do.
-    odd: Vec<u32>,
-    pub news: Vec<News>,
-    /// What does not go in this snapshot.
-    pub rest: Vec<News>,
+struct Entry {
+    state: State,
+    wait: Wait,
+    /// Of the track that the client has, if it is behind.
+    base: u16,
 }
 
 #[derive(Default)]
 pub struct Interest {
-    viewer: Point,
-    /// By slot, as are the next two.
+    /// By slot, as is the next.
     watches: Vec<Watch>,
     entries: Vec<Entry>,
-    /// What the client has of those that are behind.
-    bases: Vec<Option<Track>>,
+    bases: Slab<Track>,
     /// Low slots go first, since gaps between slots cost bits and time.
     free: BinaryHeap<Reverse<Slot>>,
     /// By actor index: whether a slot has it.
     seated: FixedBitSet,
-    /// The client's count of placings at the last scan.
+    /// The client's count of placings at the last scan, if that seated all that it found.
     placings: Option<u8>,
+    /// How many the last snapshot had no room to tell whole.
+    strangers: usize,
 }
 
 impl Interest {
     pub fn warm(&self) {
         cache::warm(&self.watches[..]);
+        cache::warm(self.seated.as_slice());
     }
 
-    /// Everything worth telling, in rising order of slot. Each must then be written or passed over.
+    /// Everything worth telling. Each piece of news must then be written or passed over.
     pub fn gather(&mut self, vista: &Vista, own: &Own, desk: &mut Desk) {
-        self.viewer = Point::of(own.motion.position);
-        self.seat_newcomers(vista, own);
-        let Desk { briefs, calls, odd, news, .. } = desk;
+        desk.viewer = Point::of(own.motion.position);
+        self.seat_newcomers(vista, own, desk);
+        let Desk { viewer, briefs, calls, news, places, .. } = desk;
         briefs.clear();
         briefs.extend(self.watches.iter().map(|watch| vista.atlas.briefs[watch.index()]));
         calls.clear();
         calls.resize(briefs.len().next_multiple_of(64), 0);
-        note_calls(&self.watches, briefs, self.viewer, calls);
+        note_calls(&self.watches, briefs, *viewer, calls);
 
-        news.clear();
-        odd.clear();
+        places.clear();
         for (run, first) in calls.as_chunks::<64>().0.iter().zip((0..).step_by(64)) {
             let mut called = nonzero(run);
-            while called != 0 {
-                let place = first + called.trailing_zeros() as usize;
+            places.extend((0..called.count_ones()).map(|_| {
+                let place = first + called.trailing_zeros();
                 called &= called - 1;
-                let (slot, watch) = (Slot(place as u16), self.watches[place]);
-                let parcel = vista.parcel(watch.index(), watch.range());
-                let is_plain = calls[place] & (stir::BORN | Watch::ALWAYS) == 0;
-                let parcel = std::hint::select_unpredictable(is_plain, parcel, Parcel::default());
-                news.push(News { slot, state: State::InStep, parcel });
-            }
+                place
+            }));
         }
-        let mut count = 0;
-        odd.resize(news.len(), 0);
-        for (place, it) in news.iter().enumerate() {
-            odd[count] = place as u32;
-            count += usize::from(it.parcel.bits() == 0);
-        }
-        for place in &odd[..count] {
+        let parcel_of = |place: usize| {
+            let watch = self.watches[place];
+            vista.parcel(watch.index(), watch.range(), briefs[place].stir())
+        };
+        places.iter().for_each(|place| cache::warm(parcel_of(*place as usize)));
+        news.clear();
+        news.extend(places.iter().map(|place| {
+            let (slot, place) = (Slot(*place as u16), *place as usize);
+            let (watch, parcel) = (self.watches[place], *parcel_of(place));
+            let is_plain = calls[place] & (stir::BORN | Watch::ALWAYS) == 0;
+            let parcel = std::hint::select_unpredictable(is_plain, parcel, Parcel::default());
+            News { slot, range: watch.range(), state: State::InStep, wait: Wait::default(), parcel }
+        }));
+
+        pick(places, news.len(), (0..).zip(news.iter().map(|it| it.parcel.bits() == 0)));
+        for place in &*places {
             cache::warm(&self.entries[news[*place as usize].slot.index()]);
         }
-        for place in &odd[..count] {
+        for place in &*places {
             let it = &mut news[*place as usize];
-            it.state = self.attend(it.slot, vista);
+            self.attend(it.slot, briefs[it.slot.index()], *viewer);
+            let Entry { state, wait, .. } = self.entries[it.slot.index()];
+            (it.state, it.wait, it.range) = (state, wait, self.watches[it.slot.index()].range());
         }
     }
 
-    /// Looks at a slot for which no parcel will do, and says what state it is in.
-    fn attend(&mut self, slot: Slot, vista: &Vista) -> State {
-        let (watch, entry) = (self.watches[slot.index()], self.entries[slot.index()]);
-        if entry.state == State::Vacated {
-            return entry.state;
+    /// Looks at a slot for which no parcel will do.
+    fn attend(&mut self, slot: Slot, brief: Brief, viewer: Point) {
+        let (watch, state) = (self.watches[slot.index()], self.entries[slot.index()].state);
+        if state == State::Vacated {
+            return;
         }
-        let (index, (brief, distance)) = (watch.index(), self.sight(slot, vista));
+        let distance = brief.point.square_to(viewer);
         if !brief.stays_in_view(distance) {
-            self.seated.set(index, false);
+            self.seated.set(watch.index(), false);
             self.free.push(Reverse(slot));
-            return self.reset(slot, Watch::default(), State::Vacated);
+            return self.set(slot, Watch::default(), State::Vacated);
         }
-        let next = Watch::of(index, watch.range().at(distance));
-        if brief.stir() & stir::BORN != 0 {
-            return self.reset(slot, next, State::Unknown);
-        }
-        self.watches[slot.index()] = next;
-        self.set(
-            slot,
-            if entry.state == State::InStep { State::Turned(watch.range()) } else { entry.state },
-        )
-    }
-
-    fn set(&mut self, slot: Slot, state: State) -> State {
-        let (watch, is_due) =
-            (&mut self.watches[slot.index()].0, !matches!(state, State::Empty | State::InStep));
-        *watch = *watch & !u32::from(Watch::ALWAYS) | u32::from(Watch::ALWAYS * u8::from(is_due));
-        self.entries[slot.index()].state = state;
-        state
-    }
-
-    /// For another actor, or none.
-    fn reset(&mut self, slot: Slot, watch: Watch, state: State) -> State {
-        let entry = &mut self.entries[slot.index()];
-        (*entry, self.watches[slot.index()]) =
-            (Entry { restated: entry.restated, ..Entry::default() }, watch);
-        self.set(slot, state)
-    }
-
-    /// The track that the client has of the actor in a slot, if it has one.
-    fn known<'a>(&'a self, slot: Slot, state: State, vista: &'a Vista) -> Option<&'a Track> {
-        let watch = self.watches[slot.index()];
+        let next = Watch::of(watch.index(), watch.range().at(distance));
         match state {
-            State::InStep => Some(vista.last_track(watch.index(), watch.range())),
-            State::Turned(range) => Some(vista.last_track(watch.index(), range)),
-            State::Behind => self.bases[slot.index()].as_ref(),
+            _ if brief.stir() & stir::BORN != 0 => self.set(slot, next, State::Unknown),
+            State::InStep if next.range() == watch.range() => self.set(slot, next, State::Outrun),
+            State::InStep => self.set(slot, next, State::Turned),
+            _ => self.watches[slot.index()] = next.due(true),
+        }
+    }
+
+    /// Its news has then not waited.
+    fn set(&mut self, slot: Slot, watch: Watch, state: State) {
+        let old =
+            std::mem::replace(&mut self.entries[slot.index()], Entry { state, ..Entry::default() });
+        if old.state == State::Behind {
+            self.bases.remove(old.base.into());
+        }
+        self.watches[slot.index()] = watch.due(!matches!(state, State::Empty | State::InStep));
+    }
+
+    /// The track that the client has of some news's actor, if it has one.
+    #[inline]
+    fn known<'a>(&'a self, news: &News, vista: &'a Vista) -> Option<&'a Track> {
+        let index = self.watches[news.slot.index()].index();
+        match news.state {
+            State::InStep | State::Outrun => Some(vista.last_track(index, news.range)),
+            State::Turned => Some(vista.last_track(index, news.range.other())),
+            State::Behind => Some(&self.bases[self.entries[news.slot.index()].base.into()]),
             State::Empty | State::Vacated | State::Unknown => None,
         }
     }
 
-    fn seat_newcomers(&mut self, vista: &Vista, own: &Own) {
-        let (atlas, mut newcomers) = (&vista.atlas, Vec::new());
+    fn seat_newcomers(&mut self, vista: &Vista, own: &Own, desk: &mut Desk) {
+        let (atlas, Desk { viewer, places, nearest, .. }) = (&vista.atlas, desk);
         self.seated.grow(atlas.briefs.len());
-        let mut consider = |indices: &[u32]| {
-            for index in indices.iter().map(|index| *index as usize) {
-                let brief = &atlas.briefs[index];
-                let is_in_view = brief.comes_into_view(brief.point.square_to(self.viewer));
-                if is_in_view & !self.seated.contains(index) {
-                    newcomers.push(index);
-                }
-            }
-        };
         let is_placed = self.placings.replace(own.placings) != Some(own.placings);
-        if is_placed || vista.tick.is_turn_of(own.id.index() * 3, SCAN_PERIOD) {
-            atlas.around(self.viewer).for_each(&mut consider);
-        } else {
-            consider(&atlas.arrivals);
-        }
+        let turn = own.id.index() * SNAPSHOT_INTERVAL.0 as usize;
+        let rows = match is_placed || vista.tick.is_turn_of(turn, SCAN_PERIOD) {
+            true => atlas.around(*viewer).collect(),
+            false => vec![&atlas.arrivals[..]],
+        };
+        let candidates = rows.iter().copied().flatten();
+        let unseated = candidates.map(|index| (*index, !self.seated.contains(*index as usize)));
+        pick(places, rows.iter().map(|row| row.len()).sum(), unseated);
+        let in_view = places.iter().map(|index| {
+            let brief = &atlas.briefs[*index as usize];
+            let distance = brief.point.square_to(*viewer);
+            (
+                (distance, *index),
+                brief.comes_into_view(distance) & (*index as usize != own.id.index()),
+            )
+        });
+        pick(nearest, places.len(), in_view);
 
-        for index in newcomers.into_iter().filter(|index| *index != own.id.index()) {
+        let most =
+            MAX_STRANGERS.saturating_sub(std::mem::take(&mut self.strangers)).max(MIN_STRANGERS);
+        if nearest.len() > most {
+            nearest.select_nth_unstable(most);
+            nearest.truncate(most);
+            self.placings = None;
+        }
+        for index in nearest.iter().map(|(_, index)| *index as usize) {
             if self.free.is_empty() && self.entries.len() < Slot::COUNT {
                 self.free.push(Reverse(Slot(self.entries.len() as u16)));
-                self.entries.push(Entry { restated: vista.tick, ..Entry::default() });
+                self.entries.push(Entry::default());
                 self.watches.push(Watch::default());
             }
             let Some(Reverse(slot)) = self.free.pop() else { return };
             self.seated.insert(index);
-            self.reset(slot, Watch::of(index, Range::Far), State::Unknown);
+            self.set(slot, Watch::of(index, Range::Far), State::Unknown);
         }
-    }
-
-    pub fn entry(&self, slot: Slot) -> &Entry {
-        &self.entries[slot.index()]
-    }
-
-    #[inline]
-    pub fn range_of(&self, slot: Slot) -> Range {
-        self.watches[slot.index()].range()
-    }
-
-    /// The actor in a slot, and how far off it is.
-    #[inline]
-    pub fn sight<'a>(&self, slot: Slot, vista: &'a Vista) -> (&'a Brief, Square) {
-        let brief = &vista.atlas.briefs[self.watches[slot.index()].index()];
-        (brief, brief.point.square_to(self.viewer))
     }
 
     /// Starts to fetch what it takes to write some news without a parcel, or to pass it over.
     #[inline]
     pub fn warm_for(&self, news: &News, vista: &Vista) {
         vista.warm(self.watches[news.slot.index()].index());
-        cache::warm(&self.entries[news.slot.index()]);
-        self.bases.get(news.slot.index()).into_iter().for_each(cache::warm);
+        match news.state {
+            State::Behind => self.known(news, vista).into_iter().for_each(cache::warm),
+            _ => cache::warm(&self.entries[news.slot.index()]),
+        }
     }
 
     /// Says whether it fitted.
@@ -271,76 +228,52 @@ impl Interest {
     pub fn write(&mut self, news: &News, writer: &mut SnapshotWriter, vista: &Vista) -> bool {
         match news.state {
             State::InStep => writer.push_parcel(news.slot, news.parcel),
-            _ => self.write_odd(news.slot, news.state, writer, vista),
+            _ => self.write_odd(news, writer, vista),
         }
     }
 
     #[inline(never)]
-    fn write_odd(
-        &mut self,
-        slot: Slot,
-        state: State,
-        writer: &mut SnapshotWriter,
-        vista: &Vista,
-    ) -> bool {
-        let (watch, known) = (self.watches[slot.index()], self.known(slot, state, vista));
-        let is_behind = known.is_some();
-        let fits = if state == State::Vacated {
-            writer.push_parcel(slot, Parcel::CLEAR)
+    fn write_odd(&mut self, news: &News, writer: &mut SnapshotWriter, vista: &Vista) -> bool {
+        let (slot, watch) = (news.slot, self.watches[news.slot.index()]);
+        let (fits, state) = if news.state == State::Vacated {
+            (writer.push_parcel(slot, Parcel::CLEAR), State::Empty)
         } else {
-            writer.push_track(slot, known, vista.track(watch.index(), watch.range()))
+            let track = vista.track(watch.index(), news.range);
+            (writer.push_track(slot, self.known(news, vista), track), State::InStep)
         };
         if fits {
-            let entry = &mut self.entries[slot.index()];
-            let restated = if is_behind { entry.restated } else { vista.tick };
-            *entry = Entry { restated, waited: 0, swerve: 0, ..*entry };
-            self.set(slot, if state == State::Vacated { State::Empty } else { State::InStep });
+            self.set(slot, watch, state);
         }
         fits
     }
 
-    /// For news that is no confirmation.
-    pub fn pass_over(&mut self, news: &News, vista: &Vista) {
-        if let State::InStep | State::Turned(_) = news.state {
-            let (place, known) =
-                (news.slot.index(), self.known(news.slot, news.state, vista).copied());
-            self.bases.resize(self.bases.len().max(place + 1), None);
-            self.bases[place] = known;
-            self.set(news.slot, State::Behind);
+    /// For news that is no confirmation. `swerve` is its actor's latest.
+    pub fn pass_over(&mut self, news: &News, swerve: u8, vista: &Vista) {
+        let place = news.slot.index();
+        if news.state != State::Behind
+            && let Some(known) = self.known(news, vista).copied()
+        {
+            self.set(news.slot, self.watches[place], State::Behind);
+            self.entries[place].base = self.bases.insert(known) as u16;
         }
-        let swerve = self.sight(news.slot, vista).0.swerve();
-        let entry = &mut self.entries[news.slot.index()];
-        (entry.waited, entry.swerve) = (entry.waited.saturating_add(1), entry.swerve.max(swerve));
+        self.strangers += usize::from(news.state == State::Unknown);
+        let snapshots = news.wait.snapshots.saturating_add(1);
+        self.entries[place].wait = Wait { snapshots, swerve: news.wait.swerve.max(swerve) };
     }
 
-    /// The slot is to be told whole.
-    fn doubt(&mut self, slot: Slot) {
-        let is_empty = matches!(self.entries[slot.index()].state, State::Empty | State::Vacated);
-        self.set(slot, if is_empty { State::Vacated } else { State::Unknown });
+    /// How many actors are in view.
+    pub fn count(&self) -> usize {
+        self.entries.len() - self.free.len()
     }
 
-    /// The snapshot of `tick` told of these, and never arrived.
-    pub fn lose(&mut self, tick: Tick, slots: &[Slot]) {
-        for slot in slots {
-            let entry = &mut self.entries[slot.index()];
-            if tick.has_reached(entry.restated) {
-                entry.is_echo = false;
-                self.doubt(*slot);
-            }
-        }
-    }
-
-    /// Has news that was just written told once more, unless it was that repeat. Says whether it will be.
-    pub fn echo(&mut self, slot: Slot, has_room: bool) -> bool {
-        let is_echo = &mut self.entries[slot.index()].is_echo;
-        *is_echo = has_room && !*is_echo;
-        (*is_echo).then(|| self.doubt(slot)).is_some()
-    }
-
-    /// For a client that has had no part in a snapshot.
+    /// Has every slot told whole, for a client that may have anything in it.
     pub fn doubt_all(&mut self) {
         self.placings = None;
-        (0..self.entries.len()).for_each(|place| self.doubt(Slot(place as u16)));
+        for place in 0..self.entries.len() {
+            let is_empty = matches!(self.entries[place].state, State::Empty | State::Vacated);
+            let state = if is_empty { State::Vacated } else { State::Unknown };
+            self.set(Slot(place as u16), self.watches[place], state);
+        }
     }
 }
 

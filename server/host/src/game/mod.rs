@@ -5,7 +5,9 @@
 mod atlas;
 mod browser;
 mod chatter;
+mod desk;
 mod interest;
+mod outbox;
 mod queue;
 mod recording;
 mod roster;
@@ -18,7 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use browser::Browsers;
-use interest::Desk;
+use desk::Desk;
 use queue::Queue;
 use ravelin_net::wire::Wire;
 use ravelin_net::{Event as NetEvent, PeerId, Server};
@@ -330,8 +332,8 @@ impl Game {
             for place in 0..clients.len() {
                 clients.get(place + 1).inspect(|(.., next)| next.view.warm());
                 let (peer, own, it) = &mut clients[place];
-                let snapshot = it.view.snapshot(&self.vista, *own, it.queue.last_run(), &mut desk);
-                snapshots.push((*peer, snapshot));
+                let send = |snapshot| snapshots.push((*peer, snapshot));
+                it.view.serve(&self.vista, (*own, it.queue.last_run()), &mut desk, send);
             }
             snapshots
         };

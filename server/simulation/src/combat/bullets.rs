@@ -189,7 +189,7 @@ pub fn fly(
             hit = owner.and_then(|owner| {
                 first_hit(owner, (from, flight.position), bullet, stage, crowd, &mut frights)
             });
-        } else if flight.exploded.is_none() && now.is_turn_of(flight.id.index(), KICK_PERIOD) {
+        } else if flight.exploded.is_none() {
             kick(from, bullet, crowd).into_iter().for_each(|it| flight.velocity = it);
         }
         if hit.is_none() && !now.has_reached(flight.expires) {

@@ -24,6 +24,9 @@ use crate::{Now, Stage};
 const RADIUS: f32 = 30.0;
 /// Members move, so a plan gets old even if nothing else happens.
 const PLAN_LIFE: Ticks = Ticks(60);
+/// A plan holds for a tick for each this many members and guns that it weighed, whatever happens.
+/// In a large battle something changes on every tick.
+const WEIGHED_PER_TICK: usize = 100;
 /// A walk that is under way counts for this share of its length, so that plans do not dither.
 const LOYALTY: f32 = 0.8;
 /// The work of searches for one plan. Past it, walks are taken to be straight.
@@ -145,15 +148,27 @@ impl Plan<'_> {
     }
 }
 
+/// A side's last plan.
+#[derive(Default)]
+pub struct Planned {
+    /// Of its members and of the guns.
+    stamp: u64,
+    made: Tick,
+    holds: Ticks,
+}
+
 pub fn share_out(
     (stage, now, supplies): (Res<Stage>, Res<Now>, Res<Supplies>),
-    (mut search, mut planned): (Local<Search>, Local<[(u64, Tick); 2]>),
+    (mut search, mut planned): (Local<Search>, Local<[Planned; 2]>),
     mut comrades: Query<(&Figure, &Body, &Walker, &Hero, &mut Comrade, &mut Wake), Without<Dead>>,
 ) {
     let (stage, content, now) = (&*stage, &*stage.content, now.0);
     let guns = || supplies.all().filter(|supply| supply.is_loaded_gun(content));
     let mut stock = None;
     for (side, planned) in Side::BOTH.into_iter().zip(&mut *planned) {
+        if !now.has_reached(planned.made + planned.holds) {
+            continue;
+        }
         let roll = comrades.iter().filter(|(figure, ..)| content[figure.kind].side == side);
         let roll = stamp(roll.map(|(figure, _, _, hero, ..)| (figure.id, hero.kit.loaded_guns())));
         if roll == 0 {
@@ -161,10 +176,9 @@ pub fn share_out(
         }
         let stock =
             *stock.get_or_insert_with(|| stamp(guns().map(|gun| (gun.id, gun.is_falling.into()))));
-        if planned.0 == roll ^ stock && !now.has_reached(planned.1 + PLAN_LIFE) {
+        if planned.stamp == roll ^ stock && !now.has_reached(planned.made + PLAN_LIFE) {
             continue;
         }
-        *planned = (roll ^ stock, now);
 
         let own = comrades.iter_mut().filter(|(figure, ..)| content[figure.kind].side == side);
         let members = own.map(|(figure, body, walker, hero, comrade, wake)| Member {
@@ -177,6 +191,9 @@ pub fn share_out(
         });
         let (members, guns) = (members.collect(), guns().map(|gun| Some(*gun)).collect());
         let mut plan = Plan { members, guns, stage, search: &mut search, work: 0, now };
+        let weighed = plan.members.len() + plan.guns.len();
+        let holds = Ticks((weighed / WEIGHED_PER_TICK) as u32).min(PLAN_LIFE);
+        *planned = Planned { stamp: roll ^ stock, made: now, holds };
         plan.make();
         for mut member in plan.members.into_iter().filter(|it| it.comrade.gun != it.allotted) {
             (member.comrade.gun, member.wake.0) = (member.allotted, now);

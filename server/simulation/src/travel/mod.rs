@@ -192,6 +192,7 @@ impl Outlook<'_> {
         if short >= OFF_MESH.x {
             return false;
         }
+        // The face's rough height settles most, and saves a look at the floors that misses the cache.
         if stop.wall.is_none() && (self.mesh.rough_height(stop.place) - goal.y).abs() < GROUNDED {
             return true;
         }

@@ -2,6 +2,7 @@
 
 mod own;
 
+use glam::Vec3;
 pub use own::{Offer, Own, Score};
 use serde::{Deserialize, Serialize};
 
@@ -40,11 +41,6 @@ pub struct Header {
 }
 
 impl Header {
-    /// Reads no more of a snapshot than that.
-    pub fn of(snapshot: &[u8]) -> Result<Header, Malformed> {
-        Header::read(&mut BitReader::new(snapshot))
-    }
-
     /// Half of its bytes are zero, and those take one bit each.
     fn write(&self, writer: &mut BitWriter) {
         let mut bytes = Vec::with_capacity(size_of::<Header>());
@@ -64,13 +60,12 @@ impl Header {
         let (header, _) = super::decode::<Header, MAX_MESSAGE_BYTES>(&bytes)?;
         header.own.motion.is_plausible().then_some(header).ok_or(Malformed)
     }
+}
 
-    /// What both sides assume of an actor that is new to the client.
-    fn stranger(&self, id: ActorId, kind: Kind) -> Track {
-        let (track, feet) =
-            (Track::new(id, kind, Look::usual(), Gear::default()), self.own.motion.position);
-        track.heading(self.tick, feet, glam::Vec3::ZERO, Grain::Fine)
-    }
+/// What both sides assume of an actor that is new to a client, whose player stands at `feet`.
+fn stranger((id, kind): (ActorId, Kind), tick: Tick, feet: Vec3) -> Track {
+    let track = Track::new(id, kind, Look::usual(), Gear::default());
+    track.heading(tick, feet, Vec3::ZERO, Grain::Fine)
 }
 
 /// An update in bits, for all the clients that have the track that it starts from.
@@ -107,19 +102,21 @@ pub struct SnapshotWriter<'a> {
     header: &'a Header,
     gravity: f32,
     next_slot: u32,
+    max_bits: usize,
 }
 
 impl<'a> SnapshotWriter<'a> {
-    pub fn new(header: &'a Header, gravity: f32) -> SnapshotWriter<'a> {
+    /// The message takes at most `max_bytes`, which is no more than fits a datagram.
+    pub fn new(header: &'a Header, gravity: f32, max_bytes: usize) -> SnapshotWriter<'a> {
         let mut bytes = Vec::with_capacity(MAX_MESSAGE_BYTES + 128);
         super::encode_onto(&Channel::Play, &mut bytes);
         let mut writer = BitWriter::after(bytes);
         header.write(&mut writer);
-        SnapshotWriter { writer, header, gravity, next_slot: 0 }
+        SnapshotWriter { writer, header, gravity, next_slot: 0, max_bits: max_bytes * 8 }
     }
 
     pub fn spare_bits(&self) -> usize {
-        MAX_MESSAGE_BYTES * 8 - self.writer.len()
+        self.max_bits.saturating_sub(self.writer.len())
     }
 
     #[inline(always)]
@@ -129,7 +126,8 @@ impl<'a> SnapshotWriter<'a> {
 
     /// `known` is the track of the same actor that the client has in the slot, if it has any.
     pub fn push_track(&mut self, slot: Slot, known: Option<&Track>, track: &Track) -> bool {
-        let stranger = self.header.stranger(track.id, track.kind);
+        let stranger =
+            stranger((track.id, track.kind), self.header.tick, self.header.own.motion.position);
         let patch =
             Patch::between(known.unwrap_or(&stranger), track, self.header.tick, self.gravity);
         let (tag, scope) = match known {
@@ -151,7 +149,7 @@ impl<'a> SnapshotWriter<'a> {
         let before = self.writer.len();
         self.writer.unsigned(u32::from(slot.0) - self.next_slot, 2);
         write(&mut self.writer);
-        let fits = self.writer.len() <= MAX_MESSAGE_BYTES * 8;
+        let fits = self.writer.len() <= self.max_bits;
         if fits {
             self.next_slot = u32::from(slot.0) + 1;
         } else {
@@ -197,7 +195,9 @@ fn read_identity(reader: &mut BitReader) -> Result<(ActorId, Kind), Malformed> {
 /// What [`SnapshotWriter`] wrote. Both lists are in rising order of slot.
 #[derive(Debug, PartialEq)]
 pub struct Snapshot {
-    pub header: Header,
+    pub tick: Tick,
+    /// The player's.
+    pub feet: Vec3,
     pub changes: Vec<Change>,
     /// The slots whose tracks still hold.
     pub confirmed: Vec<Slot>,
@@ -207,12 +207,30 @@ impl Snapshot {
     pub fn change_of(&self, slot: Slot) -> Option<&Change> {
         self.changes.binary_search_by_key(&slot, |it| it.slot).ok().map(|at| &self.changes[at])
     }
+}
 
-    /// `known` has the changes of every earlier snapshot that arrived. If one was lost, a patch may
-    /// be for a slot that is empty there, and is left out.
-    pub fn read(bytes: &[u8], known: &Table, gravity: f32) -> Result<Snapshot, Malformed> {
-        let mut reader = BitReader::new(bytes);
+/// A snapshot's updates, as they came. They follow on from those of the snapshot before.
+pub struct Unread {
+    pub tick: Tick,
+    feet: Vec3,
+    bytes: Vec<u8>,
+    /// How many bits the header takes.
+    start: usize,
+}
+
+impl Unread {
+    pub fn open(snapshot: &[u8]) -> Result<(Header, Unread), Malformed> {
+        let mut reader = BitReader::new(snapshot);
         let header = Header::read(&mut reader)?;
+        let (tick, feet) = (header.tick, header.own.motion.position);
+        Ok((header, Unread { tick, feet, bytes: snapshot.into(), start: reader.position() }))
+    }
+
+    /// `known` has the changes of every earlier snapshot that has arrived. If one is lacking, a patch
+    /// may be for a slot that is empty there, and is left out.
+    pub fn read(&self, known: &Table, gravity: f32) -> Result<Snapshot, Malformed> {
+        let Unread { tick, feet, ref bytes, start } = *self;
+        let mut reader = BitReader::resume(bytes, start);
         // The tracks are looked up afterwards, when they have had time to reach the cache.
         let mut updates = Vec::with_capacity(bytes.len() / 4);
         let (mut confirmed, mut next_slot) = (Vec::with_capacity(2 * MAX_NEAR), 0);
@@ -242,12 +260,12 @@ impl Snapshot {
         }
 
         let mut changes = Vec::with_capacity(updates.len());
-        changes.extend(updates.iter().filter_map(|(slot, patch, stranger)| {
+        changes.extend(updates.iter().filter_map(|(slot, patch, identity)| {
             let Some(patch) = patch else { return Some(Change { slot: *slot, track: None }) };
-            let stranger = stranger.map(|(id, kind)| header.stranger(id, kind));
-            let track = patch.apply(stranger.as_ref().or(known.get(*slot))?, header.tick, gravity);
+            let stranger = identity.map(|it| stranger(it, tick, feet));
+            let track = patch.apply(stranger.as_ref().or(known.get(*slot))?, tick, gravity);
             Some(Change { slot: *slot, track: Some(track) })
         }));
-        Ok(Snapshot { header, changes, confirmed })
+        Ok(Snapshot { tick, feet, changes, confirmed })
     }
 }
