@@ -23,6 +23,7 @@ PROGRAMS = Path(PREBUILT).resolve() if PREBUILT else TARGET / "release"
 SERVER, BOTS = PROGRAMS / "ravelin-server", PROGRAMS / "ravelin-bots"
 CORES = sorted(os.sched_getaffinity(0))[:2]
 SERVER_CORE, BOTS_CORE = CORES[:1], CORES[1:]
+HOST = "127.0.0.1"
 TICKS_PER_SECOND = 60
 # No one thing that a case waits for takes longer, in seconds.
 PATIENCE = 600
@@ -64,7 +65,7 @@ def build(*flags: str | Path) -> None:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server((HOST, 0)) as listener:
         return int(listener.getsockname()[1])
 
 
@@ -92,6 +93,12 @@ def timed(cores: list[int], command: list[Any], output: IO[str] | int = subproce
     if process.returncode != 0:
         raise Failure(f"{' '.join(map(str, command))} has failed:\n{said[0] or ''}{said[1]}")
     return time.monotonic() - began
+
+
+def cpu_seconds(process: subprocess.Popen[Any]) -> float:
+    """Of all its threads, in the kernel too."""
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 class Lines:
@@ -151,11 +158,6 @@ class Program:
             raise
         return time.monotonic() - self.began
 
-    def cpu_seconds(self) -> float:
-        """Of all its threads, in the kernel too."""
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
     def peak_megabytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
@@ -170,7 +172,8 @@ class Server(Program):
 
     def __init__(self, *flags: Any) -> None:
         self.data = tempfile.TemporaryDirectory()
-        self.address, self.admin = (f"127.0.0.1:{free_port()}" for _ in range(2))
+        self.endpoint = (HOST, free_port())
+        self.address, self.admin = f"{HOST}:{self.endpoint[1]}", f"{HOST}:{free_port()}"
         places = ["--bind", self.address, "--admin", self.admin, "--data", self.data.name]
         super().__init__(SERVER_CORE, [SERVER, *places, "--seed", 1, *flags], stderr=subprocess.PIPE)
         # A command that fails says so only in the log.
@@ -205,6 +208,10 @@ class Server(Program):
         directly = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with directly.open(f"http://{self.admin}/{path}", timeout=10) as answer:
             return bytes(answer.read())
+
+    def metrics(self) -> dict[str, float]:
+        pairs = (line.rsplit(" ", 1) for line in self.get("metrics").decode().splitlines() if not line.startswith("#"))
+        return {name.removeprefix("ravelin_"): float(value) for name, value in pairs}
 
     def status(self) -> Json:
         return self.ask("status")[0]
@@ -252,7 +259,7 @@ class Run:
 def measure(bench: Bench, server: Program, bots: Bots, tend: Callable[[], None] = lambda: None) -> Run:
     """From now until the bots end. `tend` is called soon, and then every five seconds."""
     programs, began = (server, bots), time.monotonic()
-    before, end = [it.cpu_seconds() for it in programs], began + bots.seconds - 1
+    before, end = [cpu_seconds(it.process) for it in programs], began + bots.seconds - 1
     for due in range(1, bots.seconds - 1, 5):
         time.sleep(max(0, began + due - time.monotonic()))
         if bots.process.poll() is None and time.monotonic() < end:
@@ -260,7 +267,7 @@ def measure(bench: Bench, server: Program, bots: Bots, tend: Callable[[], None] 
     time.sleep(max(0, end - time.monotonic()))
     if any(it.process.poll() is not None for it in programs):
         raise Failure(f"a program has ended before its time:\n{bots.finish()[1]}")
-    shares = [(it.cpu_seconds() - cpu) / (time.monotonic() - began) for it, cpu in zip(programs, before)]
+    shares = [(cpu_seconds(it.process) - cpu) / (time.monotonic() - began) for it, cpu in zip(programs, before)]
     figures, words = bots.finish()
     if figures["saturated"]:
         bench.faults.append("a run fell behind, so its figures do not count. Try again on an idle machine")

@@ -67,6 +67,17 @@ impl Host {
         Census { overloaded: self.strain.is_overloaded(), ..self.game.census() }
     }
 
+    /// Those that wait, as far as the quota goes.
+    fn run_errands(&mut self, inbox: &mut mpsc::Receiver<Errand>, quota: &mut usize) {
+        while *quota > 0
+            && !self.is_stopped
+            && let Ok(errand) = inbox.try_recv()
+        {
+            *quota -= 1;
+            errand(self);
+        }
+    }
+
     fn announce(&mut self, change: Option<Change>) {
         match change {
             Some(Change::Overloaded(pace)) => {
@@ -111,7 +122,8 @@ pub fn spawn(
     let (times, strain, awake_until, is_stopped) = Default::default();
     let mut host = Host { game, times, strain, start: Instant::now(), awake_until, is_stopped };
     let run = move || {
-        let mut due = Duration::ZERO;
+        // The second is the time of the errands since the last tick, which counts towards the next.
+        let (mut due, mut meanwhile) = (Duration::ZERO, Duration::ZERO);
         while !host.is_stopped && !inbox.is_closed() {
             let began = host.start.elapsed();
             let dozes = host.game.is_empty() && began > host.awake_until && due > Duration::ZERO;
@@ -122,8 +134,8 @@ pub fn spawn(
                 drop(host.game.tick(began))
             }
             host.game.take_orders().into_iter().for_each(|order| drop(orders.try_send(order)));
-            let errands = std::iter::from_fn(|| inbox.try_recv().ok());
-            errands.take(MAX_ERRANDS_PER_TICK).for_each(|errand| errand(&mut host));
+            let mut quota = MAX_ERRANDS_PER_TICK;
+            host.run_errands(&mut inbox, &mut quota);
 
             let ended = host.start.elapsed();
             if dozes {
@@ -135,12 +147,20 @@ pub fn spawn(
                 host.announce(change);
                 continue;
             }
-            host.times.record(began, ended - began);
-            metrics.count_tick(ended - began);
+            let took = ended - began + std::mem::take(&mut meanwhile);
+            host.times.record(began, took);
+            metrics.count_tick(took);
             let change = host.strain.count_tick(ended);
             host.announce(change);
             due = next_tick_due(due, ended);
-            thread::sleep(due.saturating_sub(ended));
+            while let Some(rest) =
+                due.checked_sub(host.start.elapsed()).filter(|_| !host.is_stopped)
+            {
+                thread::park_timeout(rest);
+                let woke = Instant::now();
+                host.run_errands(&mut inbox, &mut quota);
+                meanwhile += woke.elapsed();
+            }
         }
     };
     let thread = thread::Builder::new().name("tick".into()).spawn(run)?;

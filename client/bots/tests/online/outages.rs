@@ -8,6 +8,8 @@ use crate::witness::{Differences, Witness};
 /// What is wrong two seconds after an outage, or at the end of a calm.
 struct Check {
     differences: Differences,
+    /// The actors that are wrong at that moment, however briefly.
+    passing: usize,
     drawn: usize,
 }
 
@@ -32,10 +34,13 @@ fn weather(table: &mut Table, calm: f32, outages: impl Iterator<Item = f32>) -> 
             play(table, 0.3, Some(&mut witness));
             let (differences, drawn) = witness.differences(table);
             assert!(drawn > 20 * table.sessions.len());
-            Check { differences, drawn }
+            Check { differences, passing: witness.suspects(), drawn }
         });
-        for (when, Check { differences, drawn }) in ["before", "after"].iter().zip(&checks) {
-            println!("{when:6} {outage:.1} s: {differences:?} among {drawn}");
+        for (when, Check { differences, passing, drawn }) in ["before", "after"].iter().zip(&checks)
+        {
+            println!(
+                "{when:6} {outage:.1} s: {differences:?} and {passing} in passing, among {drawn}"
+            );
         }
         checks
     });
@@ -76,10 +81,10 @@ fn sixty_four_bots_play_for_ten_minutes_on_a_bad_link() {
     let census = table.game.census();
     println!("{} ticks, {} players, {} kills", census.tick, census.players, census.monster_deaths);
     assert!(census.tick >= 36_000 && census.disconnects.is_empty());
-    // With a tenth of all news lost, a few actors are out of date at any time. A view that fills its
-    // datagrams has no room to say anything twice, so more are for a little longer after an outage.
-    for [_, Check { differences, drawn }] in checks {
+    // With a tenth of all datagrams lost, now and then a snapshot and its repeats all are.
+    for [_, Check { differences, passing, drawn }] in checks {
         let Differences { missing, ghosts, misplaced, behind, astray } = differences;
-        assert!(behind + astray == 0 && (missing + ghosts + misplaced) * 100 < drawn);
+        assert!(behind + astray == 0 && (missing + ghosts + misplaced) * 4000 < drawn);
+        assert!(passing * 200 < drawn);
     }
 }

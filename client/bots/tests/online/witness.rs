@@ -48,6 +48,11 @@ impl Witness {
         }
     }
 
+    /// How many actors differed at the last look, over all clients.
+    pub fn suspects(&self) -> usize {
+        self.suspects.len()
+    }
+
     /// Over all clients. On a lossy link some news has always just been lost, so an actor counts only
     /// if it differed at the last look too. It also says how many drawn actors it has checked.
     pub fn differences(&mut self, table: &Table) -> (Differences, usize) {

@@ -2,23 +2,33 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Seek};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use ravelin_shared::time::TICK;
 
 const THREADS: &str = "/proc/self/task";
 
 pub struct Meter {
     skips_driver: bool,
-    /// Each thread's `schedstat`, with its count at the start.
-    threads: Vec<(File, u64)>,
+    threads: Vec<Thread>,
+    started: Instant,
+}
+
+struct Thread {
+    schedstat: File,
+    /// Its count at the start.
+    nanoseconds: u64,
+    /// The gamepads' thread wakes twenty times a second, however long a frame takes to rasterise.
+    /// So it is charged for a tick's share of that time.
+    goes_by_clock: bool,
 }
 
 impl Meter {
     /// A software driver's threads are the rasteriser, so they are left out.
     pub fn new(is_software: bool) -> Result<Meter> {
         fs::metadata("/proc/self/schedstat").context("the benchmark needs Linux")?;
-        Ok(Meter { skips_driver: is_software, threads: Vec::new() })
+        Ok(Meter { skips_driver: is_software, threads: Vec::new(), started: Instant::now() })
     }
 
     pub fn start(&mut self) -> Result<()> {
@@ -31,21 +41,27 @@ impl Meter {
             // The game and the engine name their threads. Mesa's queue keeps the process's name.
             let is_nameless = name == process && !path.ends_with(id.to_string());
             if !(self.skips_driver && (is_nameless || name.starts_with("llvmpipe"))) {
-                self.threads.extend(File::open(path.join("schedstat")).map(|file| (file, 0)));
+                let goes_by_clock = name.starts_with("gilrs");
+                let thread = |schedstat| Thread { schedstat, nanoseconds: 0, goes_by_clock };
+                self.threads.extend(File::open(path.join("schedstat")).map(thread));
             }
         }
         settle();
-        for (file, start) in &mut self.threads {
-            *start = nanoseconds(file).unwrap_or_default();
+        for thread in &mut self.threads {
+            thread.nanoseconds = nanoseconds(&mut thread.schedstat).unwrap_or_default();
         }
+        self.started = Instant::now();
         Ok(())
     }
 
     pub fn stop(&mut self) -> Duration {
         settle();
-        let spent =
-            self.threads.iter_mut().filter_map(|(file, start)| Some(nanoseconds(file)? - *start));
-        Duration::from_nanos(spent.sum())
+        let share = TICK.div_duration_f64(self.started.elapsed()).min(1.0);
+        let spent = self.threads.iter_mut().filter_map(|it| {
+            let spent = Duration::from_nanos(nanoseconds(&mut it.schedstat)? - it.nanoseconds);
+            Some(if it.goes_by_clock { spent.mul_f64(share) } else { spent })
+        });
+        spent.sum()
     }
 }
 

@@ -3,19 +3,20 @@
 use bevy_ecs::prelude::*;
 use ravelin_shared::time::Ticks;
 
-use super::acts::Attackers;
+use super::acts::{Attackers, Swing};
 use super::{Hit, Hits, exposed_to};
 use crate::actors::{Body, Dead, Figure, Orders};
 use crate::crowd::Crowd;
 use crate::players::Hero;
-use crate::{Now, Stage};
+use crate::{Now, Stage, in_batches};
 
 pub fn sweep_blades(
     (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
     (mut attackers, mut hits): (ResMut<Attackers>, ResMut<Hits>),
     holders: Query<(&Figure, &Body, &Orders, Option<&Hero>), Without<Dead>>,
 ) {
-    attackers.swings.retain_mut(|swing| {
+    // Says whether the swing goes on.
+    let sweep = |swing: &mut Swing, hits: &mut Vec<Hit>| {
         let Ok((figure, body, orders, hero)) = holders.get(swing.holder) else { return false };
         let kind = &stage.content[figure.kind];
         let blade = match swing.item {
@@ -42,10 +43,17 @@ pub fn sweep_blades(
                     && stage.solids().is_clear(chest, victim.hull.middle())
                 {
                     swing.victims.push(victim.id);
-                    hits.0.push(Hit::from_attack(victim.id, figure.id, feet, blade.damage));
+                    hits.push(Hit::from_attack(victim.id, figure.id, feet, blade.damage));
                 }
             }
         }
         blade.poses.last().is_some_and(|last| age < last.age)
+    };
+    let batches = in_batches(&mut attackers.swings, |swings| {
+        let mut hits = Vec::new();
+        (Vec::from_iter(swings.iter_mut().map(|swing| sweep(swing, &mut hits))), hits)
     });
+    let mut goes_on = batches.iter().flat_map(|(goes_on, _)| goes_on);
+    attackers.swings.retain(|_| goes_on.next() == Some(&true));
+    hits.0.extend(batches.into_iter().flat_map(|(_, hits)| hits));
 }

@@ -19,6 +19,7 @@ use crate::actors::{Body, Dead, Figure, Orders};
 use crate::combat::Acting;
 use crate::crowd::Crowd;
 use crate::motion::Walker;
+use crate::threads::batches;
 use crate::travel::{Route, Trip, Way};
 use crate::{Now, Stage};
 
@@ -242,7 +243,7 @@ pub fn decide(
     >,
 ) {
     let (stage, crowd, now) = (&*stage, &*crowd, now.0);
-    monsters.par_iter_mut().for_each(
+    monsters.par_iter_mut().batching_strategy(batches()).for_each(
         |(facts, (mut attention, mut mind, mut orders, mut route))| {
             let (figure, body, walker, acting, is_wild) = facts;
             let thinks =

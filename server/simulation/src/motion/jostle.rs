@@ -12,6 +12,7 @@ use super::Walker;
 use super::swerve::Swerve;
 use crate::actors::{Actors, Body, Dead, Figure};
 use crate::crowd::{Crowd, Member};
+use crate::threads::batches;
 use crate::{Now, Stage};
 
 /// A monster keeps a push for this long. In that time it moves half of the overlap.
@@ -55,7 +56,7 @@ pub fn push_apart(
     let walker_of = |id| actors.entity(id).and_then(|entity| walkers.get(entity).ok());
     type Due<'a> = ((&'a Figure, &'a Body, Option<&'a Walker>), &'a mut Pushed);
     let prepare = |((_, body, _), _): &Due| crowd.warm(body.0.position);
-    characters.par_iter_mut().for_each_init(
+    characters.par_iter_mut().batching_strategy(batches()).for_each_init(
         || Conveyor::new(prepare, |(who, pushed): Due| pushed.renew(who, stage, crowd, &walker_of)),
         |due, (figure, body, pushed, walker)| {
             let is_turn = |period| now.is_turn_of(figure.turn(), period);

@@ -16,6 +16,7 @@ use ravelin_shared::time::TICK_SECONDS;
 use super::Pushed;
 use crate::Stage;
 use crate::actors::{Body, Dead, Figure, Orders};
+use crate::threads::batches;
 use crate::travel::Route;
 
 /// The furthest that it goes without a look at the floor, in metres. A stair may lie on that floor.
@@ -171,7 +172,7 @@ pub fn walk(
 ) {
     let (stage, floors) = (&*stage, &stage.mesh.floors);
     let prepare = |it: &Errant| floors.warm(it.walker.place.point + it.walker.step.xz());
-    walkers.par_iter_mut().for_each_init(
+    walkers.par_iter_mut().batching_strategy(batches()).for_each_init(
         || Conveyor::new(prepare, |it: Errant| it.advance(stage)),
         |errant, (figure, Orders(command), pushed, walker, body)| {
             let (walker, motion) = (walker.into_inner(), &mut body.into_inner().0);

@@ -76,6 +76,17 @@ fn sharing_is_fair_for_any_numbers_with_deaths_and_newcomers_along_the_way() {
 }
 
 #[test]
+fn an_army_that_plans_less_often_still_arms_itself_fairly() {
+    let mut game = seeded(1);
+    let army = Vec::from_iter(
+        (0..6).flat_map(|rank| line(&mut game, "raider", 20, 6.0 + rank as f32 * 2.0)),
+    );
+    game.drop_rifles(army.len(), Vec3::ZERO, 14.0);
+
+    game.run_until(30.0, |game| guns_of(game, &army) == [1; 120]);
+}
+
+#[test]
 fn each_takes_the_gun_that_is_the_shorter_walk() {
     let mut game = Game::among(&[wall(-1.0, 3.0, 1.0)]);
     let (nearer, sooner) =
