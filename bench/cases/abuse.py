@@ -12,7 +12,9 @@ from contextlib import ExitStack, contextmanager
 from statistics import fmean
 from typing import Any
 
-from .rig import BOTS, BOTS_CORE, CORES, Bench, Bots, Server, folder, launch, say
+from .rig import BOTS, BOTS_CORE, CORES, Bench, Bots, Failure, Server, folder, launch, say
+
+GAUGES = ["MB", "entities", "links", "players"]
 
 
 def visit(server: Server, count: int, seconds: float, *flags: Any) -> subprocess.Popen[str]:
@@ -73,7 +75,7 @@ def flood(bench: Bench) -> None:
             key.fileobj.close()  # type: ignore[union-attr]
         print(flock.finish()[1])
         ticks, unread = (after[it] - before[it] for it in ["tick_seconds_count", "dropped_datagrams_total"])
-        say("Junk", f"{sent / passed:,.0f} datagrams a second, {unread:,.0f} dropped unread")
+        say("Junk", f"{sent / passed:,.0f} datagrams a second, {unread:,.0f} dropped unread. The rest passed for browsers' queries, or overflowed the socket")
         say("Idlers", f"{idlers:,} connections at once, {calls:,} in all")
         bench.check("Pace", ticks / passed > 59.9, f"the server ran {ticks / passed:.2f} ticks a second")
         bench.check("Players", flock.process.returncode == 0, f"the bots ended with status {flock.process.returncode}")
@@ -95,7 +97,9 @@ def rush(bench: Bench) -> None:
 
 def soak(bench: Bench) -> None:
     """64 bots come and go through many matches for an hour, on record. It runs only if named"""
-    seconds, dice, gauges = bench.seconds(3600), random.Random(1), ["resident_bytes", "entities", "links", "players"]
+    seconds, dice = bench.seconds(3600), random.Random(1)
+    if seconds < 12:
+        raise Failure("a soak needs at least 12 seconds")
     with folder() as files, Server("--record", files / "soak.replay") as server, ExitStack() as cleanup:
         # Each flock, and when it is killed if it is not to say goodbye.
         flocks: list[tuple[subprocess.Popen[str], float | None]] = []
@@ -119,20 +123,21 @@ def soak(bench: Bench) -> None:
                 orders += 1
                 server.ask("level valley" if orders % 2 else "match start")
             if passed > len(samples) * seconds / 360:
-                samples.append(server.metrics())
+                metrics = server.metrics()
+                samples.append({**metrics, "MB": metrics["resident_bytes"] / 1e6})
             time.sleep(0.25)
         server.tell("quit")
         log, recorded = server.log.until(None), (files / "soak.replay").stat().st_size
 
     parts = [samples[len(samples) * nth // 6 : len(samples) * (nth + 1) // 6] for nth in range(6)]
-    say("Minutes", "".join(f"{name + ', mean and most':>26}" for name in ["MB", "entities", "links", "players"]))
+    say("Minutes", "".join(f"{name + ', mean and most':>26}" for name in GAUGES))
     for nth, part in enumerate(parts):
-        columns = [[it[name] / (1e6 if name == gauges[0] else 1) for it in part] for name in gauges]
-        say(f"to {(nth + 1) * seconds / 360:.0f}", "".join(f"{fmean(it):19.1f}{max(it):7.0f}" for it in columns))
+        columns = [[it[name] for it in part] for name in GAUGES]
+        say(f"to {(nth + 1) * seconds / 360:.2g}", "".join(f"{fmean(it):19.1f}{max(it):7.0f}" for it in columns))
     joins, ends = (sum(words in line for line in log) for words in [" joined from ", "The match is "])
     say("Play", f"{joins} joins, {ends} matches played out and {orders} started again by order")
-    say("Recording", f"{recorded / 1e6:.1f} MB")
+    say("Recording", f"{recorded // 1000:,} kB")
     check_log(bench, log)
-    for name in gauges[:3]:
+    for name in GAUGES[:3]:
         early, late = (max(it[name] for part in half for it in part) for half in [parts[:3], parts[3:]])
-        bench.check("Level", late <= early * 1.25, f"{name} reached {early:,.0f} in the first half, and {late:,.0f} in the second")
+        bench.check("Growth", late <= early * 1.25, f"{early:,.0f} {name} at most in the first half, and {late:,.0f} in the second")

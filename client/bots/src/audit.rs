@@ -64,6 +64,16 @@ impl Audit {
         }
     }
 
+    /// Whether it is of the world that a client plays in, and not another server's.
+    pub fn knows(&self, session: &Session) -> Option<bool> {
+        /// More than any delay accounts for, in ticks and in metres.
+        const LEEWAY: (u32, f32) = (600, 40.0);
+        let own = session.player()?.own;
+        let is_beside = |place: &Vec3| place.distance(own.motion.position) < LEEWAY.1;
+        let is_recent = self.tick.since(session.moment().tick).unsigned_abs() < LEEWAY.0;
+        Some(is_recent && self.places.get(&own.id).is_some_and(is_beside))
+    }
+
     /// Call it on every frame.
     pub fn check(&mut self, session: &Session, accuracy: &mut Accuracy) -> Option<()> {
         let (own, drawn) = (session.player()?.own.id, session.moment().tick);

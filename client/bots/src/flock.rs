@@ -36,6 +36,8 @@ pub(crate) enum News {
     Lost(BotNumber, Lost),
     /// They got no seat, or did not ask once another had been refused.
     Refused(Vec<BotNumber>, Trouble),
+    /// Whether the admin port's positions had most of them where they are.
+    Recognised(bool),
 }
 
 /// The ways to a flock's thread. Dropping it sends the bots away.
@@ -93,6 +95,7 @@ impl Flock {
                 match order {
                     Order::KeepUpTo(last) => self.bots.retain(|bot| bot.number <= last),
                     Order::Check(audit) => {
+                        self.recognise(&audit);
                         self.audit = Some(audit);
                         self.first_audited += self.audited;
                     }
@@ -129,6 +132,12 @@ impl Flock {
             self.news.send(News::Lost(bot.number, lost)).ok();
             false
         });
+    }
+
+    fn recognise(&self, audit: &Audit) {
+        let mut found = Share::default();
+        self.bots.iter().filter_map(|bot| audit.knows(&bot.session)).for_each(|it| found.count(it));
+        found.value().inspect(|share| drop(self.news.send(News::Recognised(*share > 0.5))));
     }
 
     /// Looks through the eyes of a few bots, in turn.

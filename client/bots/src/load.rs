@@ -11,6 +11,7 @@ use anyhow::{Result, anyhow};
 use ravelin_client::Lost;
 use ravelin_shared::protocol::farewell::Farewell;
 
+use crate::audit::Share;
 use crate::door::{self, Cast, Trouble};
 use crate::flock::{News, Order, Shepherd};
 use crate::progress::Progress;
@@ -58,6 +59,8 @@ pub(crate) struct Load {
     pub level: Option<String>,
     pub series: Vec<Sample>,
     pub missed_readings: usize,
+    /// How often the admin port has had the bots where they are.
+    pub recognised: Share,
 }
 
 impl Load {
@@ -80,7 +83,8 @@ impl Load {
         let calls =
             door::open(cast, flocks.iter().map(|it| it.arrivals.clone()).collect(), teller)?;
         admin.inspect(|admin| admin.audit(flocks.iter().map(|it| it.orders.clone()).collect()));
-        let (bots, dropped, trouble, level, series, missed_readings) = Default::default();
+        let (bots, dropped, trouble, level, series, missed_readings, recognised) =
+            Default::default();
         let start = Instant::now();
         Ok(Load {
             flocks,
@@ -97,6 +101,7 @@ impl Load {
             level,
             series,
             missed_readings,
+            recognised,
         })
     }
 
@@ -189,6 +194,7 @@ impl Load {
                 self.lose(&[bot], Trouble { cause: Cause::Connections, message: format!("{why}.") })
             }
             News::Refused(bots, trouble) => self.lose(&bots, trouble),
+            News::Recognised(is_known) => self.recognised.count(is_known),
         }
     }
 
@@ -208,7 +214,8 @@ impl Load {
         drop(reply);
         let (mut tally, mut readings) = (Tally::default(), Readings::default());
         tallies.iter().for_each(|part| tally.add(&part));
-        let (now, reading) = (Instant::now(), self.admin.and_then(|admin| admin.read().ok()));
+        // A server that hangs keeps its answer back, and the next beat must not follow on its heels.
+        let (reading, now) = (self.admin.and_then(|admin| admin.read().ok()), Instant::now());
         self.missed_readings += usize::from(self.admin.is_some() && reading.is_none());
         let (then, earlier) = std::mem::replace(&mut self.beat, (now, reading));
         earlier.iter().chain(&self.beat.1).for_each(|reading| readings.add(reading));

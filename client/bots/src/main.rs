@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::net::SocketAddr;
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -57,7 +57,7 @@ struct Cli {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     threads: u16,
     /// The server's admin port. Adds its tick times, and checks drawn positions against its own
-    #[arg(long, value_name = "ADDR:PORT")]
+    #[arg(long, value_name = "HOST:PORT", value_parser = admin_address)]
     admin: Option<SocketAddr>,
     /// Also write the summary to this file, with the figures of each second
     #[arg(long, value_name = "FILE")]
@@ -136,6 +136,13 @@ fn main() -> ExitCode {
     let failures = load(Cli::parse()).unwrap_or_else(|error| vec![format!("{error:#}")]);
     failures.iter().for_each(|failure| _ = writeln!(io::stderr(), "error: {failure}"));
     if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// The admin port listens on IPv4 unless it is told otherwise.
+fn admin_address(text: &str) -> Result<SocketAddr, &'static str> {
+    let found =
+        text.trim().to_socket_addrs().ok().and_then(|all| all.min_by_key(|it| it.is_ipv6()));
+    found.ok_or("write a known host and a port, as in localhost:27501")
 }
 
 fn cannot_write(path: &Path) -> String {

@@ -48,7 +48,16 @@ pub fn run(
     if report.summary.seconds == 0.0 && report.failures.is_empty() {
         report.failures.push("the run was interrupted before anything was measured.".into());
     }
-    report.warnings.extend(doubts(&report, load.missed_readings));
+    let is_empty = report.summary.dropped == 0
+        && report.summary.server.as_ref().is_some_and(|it| it.players == 0 && load.playing() > 0);
+    if is_empty || (load.recognised.all > 1 && load.recognised.good == 0) {
+        let why = "the admin port does not know these bots, so its figures are another server's. Check --admin.";
+        report.failures.insert(0, why.into());
+    }
+    let missed = load.missed_readings;
+    report.warnings.extend((missed > 0).then(|| {
+        format!("The admin port left {missed} of its polls unanswered, so the server's figures cover only part of the run.")
+    }));
     let (passed, level, series) = (report.failures.is_empty(), load.level.take(), load.series);
     Ok(Report { address, link: flags_for(link), passed, level, series, ..report })
 }
@@ -98,21 +107,6 @@ fn ramp(ramp: Ramp) -> Report {
     let failure = has_failed.then(|| format!("the ramp has failed. {}", ramp.explanation));
     let (failures, warnings) = (Vec::from_iter(failure), Vec::from_iter(warnings));
     Report { summary, thresholds, failures, warnings, ramp: Some(ramp), ..Report::default() }
-}
-
-/// Reasons to distrust the figures that come from the admin port.
-fn doubts(report: &Report, missed_readings: usize) -> impl Iterator<Item = String> + use<> {
-    let (summary, silent) = (&report.summary, missed_readings > 0);
-    let is_stranger = summary.dropped == 0
-        && summary.server.as_ref().is_some_and(|it| it.players == 0 && summary.joined > 0);
-    [
-        silent.then(|| format!("The admin port left {missed_readings} of its polls unanswered, so the server's figures cover only part of the run.")),
-        is_stranger.then(|| {
-            "The admin port counts no players, so it may be another server's. Check --admin.".into()
-        }),
-    ]
-    .into_iter()
-    .flatten()
 }
 
 struct Steps<'a> {

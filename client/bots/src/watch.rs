@@ -16,7 +16,8 @@ use crate::metrics::Metrics;
 /// Every position costs the server a millisecond or two, so it must be too rare to set the p99. It
 /// is a little off two seconds, so that the polls meet every phase of the snapshots.
 const AUDIT_PERIOD: Duration = Duration::from_millis(2013);
-const PATIENCE_SECONDS: u64 = 3;
+/// Progress stands still while the run waits for an answer.
+const PATIENCE_SECONDS: u64 = 2;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 pub(crate) struct Status {
@@ -44,8 +45,7 @@ impl Admin {
     fn get(self, path: &str) -> Result<Vec<u8>> {
         let request = minreq::get(format!("http://{}/{path}", self.0));
         let response = request.with_timeout(PATIENCE_SECONDS).send()?;
-        let status = response.status_code;
-        ensure!(status == 200, "/{path} gave status {status}, so this may not be the admin port");
+        ensure!(response.status_code == 200, "what answers there has no /{path}");
         Ok(response.into_bytes())
     }
 

@@ -109,7 +109,10 @@ fn run(layers: Layers) -> Result<()> {
     match command {
         // It reads no server.toml, so that one script and seed give one output anywhere.
         Command::Simulate { script } => simulate(&script, &flags),
-        Command::Replay(replay) => replay.run(flags.threads.into()),
+        Command::Replay(replay) => {
+            replaying::refuse_rules(&layers.0.get_matches()).map_err(BadSettings)?;
+            replay.run(flags.threads.into())
+        }
         Command::Check { folder: Some(folder) } => {
             designing::check(Some(&folder), flags.level.as_deref())
         }

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use clap::Args;
-use ravelin_server::replay::{Entry, Playback, Reader};
+use anyhow::{Context, Result, bail};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args};
+use ravelin_server::replay::{BadRecording, Entry, Playback, Reader};
 
 #[derive(Args)]
 pub struct Replay {
@@ -20,6 +21,18 @@ pub struct Replay {
     until: Option<u64>,
 }
 
+/// These would seem to change the game, and the recording has its own. As variables they are meant for
+/// the server, and are let pass.
+pub fn refuse_rules(matches: &ArgMatches) -> Result<()> {
+    for id in ["content", "level", "difficulty", "friendly_fire", "seed"] {
+        if matches.value_source(id) == Some(ValueSource::CommandLine) {
+            let flag = id.replace('_', "-");
+            bail!("a recording holds its own settings, so `replay` takes no --{flag}.");
+        }
+    }
+    Ok(())
+}
+
 impl Replay {
     pub fn run(&self, threads: usize) -> Result<()> {
         self.play(threads).with_context(|| format!("cannot replay {}", self.file.display()))
@@ -28,10 +41,16 @@ impl Replay {
     fn play(&self, threads: usize) -> Result<()> {
         let mut reader = Reader::new(BufReader::new(File::open(&self.file)?))?;
         let (mut playback, mut out) = (Playback::new(threads), BufWriter::new(io::stdout().lock()));
-        while let Some(entry) = reader.next_entry()? {
-            if matches!(entry, Entry::Tick(_)) && self.until == Some(playback.ticks()) {
-                break;
-            }
+        loop {
+            let ticks = playback.ticks();
+            let entry = match reader.next_entry() {
+                Ok(Some(Entry::Tick(_))) | Err(_) if self.until == Some(ticks) => break,
+                Err(why @ BadRecording::Damaged(_)) if ticks > 0 => {
+                    bail!("{why}, or play what comes before with --until {ticks}")
+                }
+                entry => entry?,
+            };
+            let Some(entry) = entry else { break };
             playback.play(entry, self.events.then_some(&mut out as &mut dyn Write))?;
         }
         if self.until.is_some() {

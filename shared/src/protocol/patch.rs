@@ -46,13 +46,14 @@ impl Scope {
     /// The Golomb orders for a position and a velocity, over the ground and in height. Each is
     /// about the number of bits in a usual difference.
     #[inline(always)]
-    fn orders(self, grain: Grain) -> [[u32; 2]; 2] {
-        match (self, grain) {
+    fn orders(self, grain: Grain, is_abrupt: bool) -> [[u32; 2]; 2] {
+        let [of_position, of_velocity] = match (self, grain) {
             (Scope::Whole, Grain::Fine) => [[11, 7], [4, 2]],
             (Scope::Whole, Grain::Coarse) => [[8, 5], [3, 1]],
             (_, Grain::Fine) => [[1, 0], [3, 1]],
             (_, Grain::Coarse) => [[0, 0], [3, 0]],
-        }
+        };
+        [of_position, if is_abrupt { [5, 5] } else { of_velocity }]
     }
 }
 
@@ -98,13 +99,21 @@ impl Patch {
         self.turn.is_none_or(|turn| turn.age == 0)
     }
 
+    /// It starts with a form: no turn, a rare one, a fine one or a coarse one. The rare are halts and
+    /// abrupt turns.
     #[inline(always)]
     pub(super) fn write(&self, sink: &mut impl BitSink, scope: Scope) {
         match self.turn {
             None => sink.bits(0, 2),
             Some(Turn { grain, age, moved, sped }) => {
-                sink.bits(sped.map_or(1, |_| 2 + u32::from(grain == Grain::Coarse)), 2);
-                let [of_position, of_velocity] = scope.orders(grain);
+                let (is_coarse, is_abrupt) = (grain == Grain::Coarse, sped.is_some_and(is_abrupt));
+                if sped.is_some() && !is_abrupt {
+                    sink.bits(2 + u32::from(is_coarse), 2);
+                } else {
+                    sink.bits(1, 2);
+                    sink.optional(is_abrupt.then_some(is_coarse.into()), 1);
+                }
+                let [of_position, of_velocity] = scope.orders(grain, is_abrupt);
                 if let Some(sped) = sped {
                     write_steps(sink, sped, of_velocity);
                     if scope != Scope::Fresh {
@@ -125,10 +134,12 @@ impl Patch {
     pub(super) fn read(reader: &mut BitReader, scope: Scope) -> Result<Patch, Malformed> {
         let mut patch = Patch { turn: None, look: Retouch::default(), gear: None };
         if let form @ 1.. = reader.bits(2)? {
-            let grain = if form == 3 { Grain::Coarse } else { Grain::Fine };
-            let [of_position, of_velocity] = scope.orders(grain);
-            let sped = if form > 1 { Some(read_steps(reader, of_velocity)?) } else { None };
-            let age = if form > 1 && scope != Scope::Fresh { reader.unsigned(2)? } else { 0 };
+            let abrupt = if form == 1 { reader.optional(1)? } else { None };
+            let grain = if form == 3 || abrupt == Some(1) { Grain::Coarse } else { Grain::Fine };
+            let [of_position, of_velocity] = scope.orders(grain, abrupt.is_some());
+            let moves = form > 1 || abrupt.is_some();
+            let sped = if moves { Some(read_steps(reader, of_velocity)?) } else { None };
+            let age = if moves && scope != Scope::Fresh { reader.unsigned(2)? } else { 0 };
             let moved = read_steps(reader, of_position)?.wrapping_add(drift_of(sped));
             patch.turn = Some(Turn { grain, age, moved, sped });
         }
@@ -139,6 +150,12 @@ impl Patch {
         }
         Ok(patch)
     }
+}
+
+/// A throw, a bounce or a jump, whose numbers are far larger than a walker's.
+#[inline(always)]
+fn is_abrupt(sped: IVec3) -> bool {
+    (sped.y.unsigned_abs() >= 14) | (sped.x.unsigned_abs().max(sped.z.unsigned_abs()) >= 60)
 }
 
 /// How far a change of velocity has usually taken an actor off its track by the time that it is

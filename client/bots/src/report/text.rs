@@ -17,7 +17,7 @@ fn percent(share: Option<f64>) -> String {
 
 pub(super) const PERCENTILES: [&str; 4] = ["p50", "p90", "p99", "max"];
 pub(super) const STEP_COLUMNS: [&str; 6] =
-    ["Bots", "Ticks/s", "Tick p99", "Trip p99", "kB/s", "Busy %"];
+    ["Bots", "Ticks/s", "Tick p99", "Trip p99", "Top kB/s", "Busy %"];
 
 pub(super) fn step_row(Step { bots, summary, .. }: &Step) -> [String; 6] {
     let measured = |value: f64| (summary.seconds > 0.0).then_some(value);
@@ -26,7 +26,7 @@ pub(super) fn step_row(Step { bots, summary, .. }: &Step) -> [String; 6] {
         figure(measured(summary.ticks_per_second()), 1),
         figure(summary.tick_ms().map(|it| it.p99), 1),
         figure(summary.round_trip_ms.map(|it| it.p99), 0),
-        figure(measured(summary.down_bytes_per_second_mean / 1e3), 1),
+        figure(measured(summary.down_bytes_per_second_max / 1e3), 1),
         figure(measured(summary.busy * 100.0), 0),
     ]
 }
@@ -66,7 +66,7 @@ impl Report {
                 format!("{update} bytes, or {track} over only those that bring a change"),
             ),
             ("Up", format!("{:.1} kB/s a bot", it.up_bytes_per_second_mean / 1e3)),
-            ("Snapshots", format!("{snapshots:.1} a second, {lost} lost")),
+            ("Snapshots", format!("{snapshots:.1} a second, {lost} lost or overtaken")),
             ("Near news", near),
             (
                 "Corrections",

@@ -72,6 +72,32 @@ fn a_client_at_ten_frames_a_second_falls_no_further_behind_even_after_an_outage(
 }
 
 #[test]
+fn two_seconds_after_an_outage_or_a_stalled_server_the_round_trip_is_back_within_a_tick() {
+    for is_stall in [false, true] {
+        let mut table = Table::new(&FLAT, 0, 1, PERFECT);
+        let round_trip_over = |table: &mut Table, seconds| {
+            let trips = ticks(seconds).map(|_| {
+                table.tick(|_, _, _| walk());
+                table.sessions[0].pulse().round_trip
+            });
+            trips.max().unwrap()
+        };
+        let before = round_trip_over(&mut table, 1.0);
+
+        table.plugs[0].set_cut(!is_stall);
+        for _ in ticks(5.0) {
+            table.play(|_, _, _| walk());
+            (!is_stall).then(|| table.game.tick(table.now));
+        }
+        table.plugs[0].set_cut(false);
+        round_trip_over(&mut table, 2.0);
+
+        let after = round_trip_over(&mut table, 2.0);
+        assert!(after <= before + TICK, "{before:?} {after:?} {is_stall}");
+    }
+}
+
+#[test]
 fn one_misprediction_is_corrected_once_and_fades_without_turning_back() {
     for link in [POOR, BAD] {
         let mut table = Table::new(&FLAT, 0, 1, link);

@@ -60,6 +60,29 @@ fn bots_join_play_and_report() {
 }
 
 #[test]
+fn the_admin_port_of_another_server_fails_the_run() {
+    let data = [(); 2].map(|()| tempdir().unwrap());
+    let [ours, other] = data.each_ref().map(|data| {
+        let setup = Setup { monsters: Some(0), seed: 1, threads: 1 };
+        let settings = Settings::private(data.path(), "flat", setup);
+        ravelin_server::start(Settings { admin: ANY.parse().ok(), ..settings }).unwrap()
+    });
+    let run = |server: &Running, seconds, admin: &Running| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ravelin-bots"));
+        command.arg(server.address.to_string()).args(["--quiet", "--count", "3"]);
+        command.args(["--seconds", seconds, "--admin"]);
+        command.arg(format!("localhost:{}", admin.admin.unwrap().port()));
+        command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+    };
+    other.remote().command("spawn dummy 90 0 90 --count 9").unwrap();
+
+    let [right, wrong] = [run(&other, "7", &other), run(&ours, "6", &other)];
+
+    assert!(complaint(wrong.wait_with_output().unwrap()).contains("another server's"));
+    assert!(right.wait_with_output().unwrap().status.success());
+}
+
+#[test]
 fn bots_follow_a_change_of_level() {
     let data = tempdir().unwrap();
     let server = host(data.path(), ANY, "flat");

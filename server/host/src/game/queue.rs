@@ -95,7 +95,8 @@ impl Queue {
         self.watched = if watched < WATCH { (watched, shortest) } else { (Ticks(0), usize::MAX) };
         // After an outage there is no credit to work such a backlog off, and it would stay as lag.
         if watched == WATCH {
-            self.shed(shortest.saturating_sub(self.credit as usize + SPARE));
+            let extra = (self.credit as usize).saturating_sub(1);
+            self.shed(shortest.saturating_sub(extra + SPARE));
         }
         match shortest {
             _ if self.waiting.len() > SHORT => MAX_PER_TICK,

@@ -42,8 +42,19 @@ fn a_recording_gives_the_servers_hash_on_any_number_of_threads_and_holds_no_secr
     assert!(all.iter().any(|it| it["event"] == "death" && it["source"] == "Ann"));
     let early = events(replay(&file, &["--until", "1"]));
     assert!(early.len() > 1500 && early.last().unwrap()["ticks"] == 1);
+    assert_eq!(replay(&file, &["--seed", "5"]).status.code(), Some(2));
     let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).into_owned();
     assert!(["hunter2", "confidence", "192.0", &ANY[..9]].iter().all(|it| !text.contains(it)));
+
+    // A power cut can leave zeros at the end.
+    let mut bytes = fs::read(&file).unwrap();
+    bytes.iter_mut().rev().take(100).for_each(|byte| *byte = 0);
+    fs::write(&file, bytes).unwrap();
+    let advice = String::from_utf8(replay(&file, &[]).stderr).unwrap();
+    let whole = advice.split("--until ").nth(1).unwrap().trim();
+    assert!(
+        events(replay(&file, &["--until", whole])).last().unwrap()["ticks"].as_u64() > Some(99)
+    );
 }
 
 #[test]
