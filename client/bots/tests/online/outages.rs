@@ -85,6 +85,6 @@ fn sixty_four_bots_play_for_ten_minutes_on_a_bad_link() {
     for [_, Check { differences, passing, drawn }] in checks {
         let Differences { missing, ghosts, misplaced, behind, astray } = differences;
         assert!(behind + astray == 0 && (missing + ghosts + misplaced) * 4000 < drawn);
-        assert!(passing * 200 < drawn);
+        assert!(passing * 500 < drawn);
     }
 }
