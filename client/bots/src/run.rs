@@ -103,8 +103,11 @@ fn ramp(ramp: Ramp) -> Report {
     let remedy = late.filter(|it| it.summary.saturated).map(|it| it.summary.remedy());
     let warnings = remedy.map(|it| format!("The bots ran late before the server did. {it}."));
     // A server that has stopped taking anyone has not got through the ramp.
-    let has_failed = ramp.most_players == 0 || ramp.has_lost_server;
-    let failure = has_failed.then(|| format!("the ramp has failed. {}", ramp.explanation));
+    let fault = match ramp.most_players {
+        0 => Some("no step held"),
+        _ => ramp.has_lost_server.then_some("the ramp has lost the server"),
+    };
+    let failure = fault.map(|fault| format!("{fault}. {}", ramp.explanation));
     let (failures, warnings) = (Vec::from_iter(failure), Vec::from_iter(warnings));
     Report { summary, thresholds, failures, warnings, ramp: Some(ramp), ..Report::default() }
 }
