@@ -76,7 +76,7 @@ def chase(bench: Bench) -> None:
 
     def replenish() -> None:
         # With some to spare for those that the player shoots before the next time.
-        lacking = wanted + wanted // 50 + 20 - server.status()["monsters"]
+        lacking = wanted + wanted // 8 + 20 - server.status()["monsters"]
         place = " ".join(map(str, server.ask('inspect "bot 1"')[0]["position"]))
         server.ask(*spawn_mix("hunting_", lacking, place, 60))
 
