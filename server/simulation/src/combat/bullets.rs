@@ -15,7 +15,7 @@ use crate::actors::{Actors, Body, Dead, Figure, Orders};
 use crate::ai::Frights;
 use crate::crowd::{Crowd, Member};
 use crate::events::{Event, Events};
-use crate::{Now, Stage};
+use crate::{Now, Stage, in_batches};
 
 /// One look at the level serves this much of a flight.
 const LOOK_AHEAD: Ticks = Ticks(6);
@@ -173,6 +173,14 @@ pub fn launch(
     }
 }
 
+/// What some bullets have done in a tick.
+#[derive(Default)]
+struct Effects {
+    hits: Vec<Hit>,
+    frights: Frights,
+    ended: Vec<(Entity, ActorId)>,
+}
+
 pub fn fly(
     mut commands: Commands,
     (stage, now, crowd): (Res<Stage>, Res<Now>, Res<Crowd>),
@@ -180,54 +188,66 @@ pub fn fly(
     mut flights: Query<(Entity, &mut Flight)>,
 ) {
     let (stage, crowd, now) = (&*stage, &*crowd, now.0);
-    let mut proceed = |entity: Entity, flight: &mut Flight| {
+    type Due<'a> = (Entity, &'a mut Flight);
+    let proceed = |(entity, flight): &mut Due, effects: &mut Effects| {
         let (bullet, from) = (&stage.content[flight.kind], flight.position);
         let mut hit = None;
         if flight.velocity != Vec3::ZERO {
             let owner = (!flight.is_spent).then_some(flight.owner);
             flight.advance(bullet, stage.content.rules.gravity, stage.solids());
-            hit = owner.and_then(|owner| {
-                first_hit(owner, (from, flight.position), bullet, stage, crowd, &mut frights)
-            });
+            let way = (from, flight.position);
+            hit =
+                owner.and_then(|it| first_hit(it, way, bullet, stage, crowd, &mut effects.frights));
         } else if flight.exploded.is_none() {
             kick(from, bullet, crowd).into_iter().for_each(|it| flight.velocity = it);
         }
         if hit.is_none() && !now.has_reached(flight.expires) {
             return;
         }
-        hits.0.extend(hit.filter(|_| bullet.damage > 0.0));
+        effects.hits.extend(hit.filter(|_| bullet.damage > 0.0));
         if let Some(blast) = bullet.blast.filter(|_| flight.exploded.is_none()) {
-            hits.0.extend(blast::hits(blast, flight.position, flight.owner, (stage, crowd)));
+            effects.hits.extend(blast::hits(blast, flight.position, flight.owner, (stage, crowd)));
             (flight.velocity, flight.exploded, flight.expires) =
                 (Vec3::ZERO, Some(now), now + AFTERMATH);
         } else {
-            actors.release(flight.id);
-            commands.entity(entity).despawn();
+            effects.ended.push((*entity, flight.id));
         }
     };
     // Those that fly and those that lie go apart, so that each loop takes the same branches.
-    type Due<'a> = (Entity, &'a mut Flight);
-    let mut lying: Vec<Due> = Vec::with_capacity(flights.iter().len() / 2);
-    let mut flying = Conveyor::new(
-        |(_, flight): &Due| flight.warm(stage.solids()),
-        |(entity, flight): Due| proceed(entity, flight),
-    );
+    let [mut due, mut lying] = [(); 2].map(|()| Vec::<Due>::with_capacity(flights.iter().len()));
     for (entity, flight) in &mut flights {
-        let flight = flight.into_inner();
         if flight.velocity != Vec3::ZERO {
-            flight.ahead.0.warm();
-            flying.push((entity, flight));
+            due.push((entity, flight.into_inner()));
         } else if now.is_turn_of(flight.id.index(), KICK_PERIOD) | now.has_reached(flight.expires) {
-            crowd.warm_index(flight.position);
-            lying.push((entity, flight));
+            lying.push((entity, flight.into_inner()));
         }
     }
-    drop(flying);
-    let mut resting = Conveyor::new(
-        |(_, flight): &Due| crowd.warm(flight.position),
-        |(entity, flight): Due| proceed(entity, flight),
-    );
-    lying.into_iter().for_each(|it| resting.push(it));
+    due.append(&mut lying);
+    let batches = in_batches(&mut due, |batch| {
+        let mut effects = Effects::default();
+        let prepare = |(_, flight): &&mut Due| match flight.velocity == Vec3::ZERO {
+            true => crowd.warm(flight.position),
+            false => flight.warm(stage.solids()),
+        };
+        let mut conveyor = Conveyor::new(prepare, |it| proceed(it, &mut effects));
+        for it in batch {
+            match it.1.velocity == Vec3::ZERO {
+                true => crowd.warm_index(it.1.position),
+                false => it.1.ahead.0.warm(),
+            }
+            conveyor.push(it);
+        }
+        drop(conveyor);
+        effects
+    });
+    for effects in batches {
+        hits.0.extend(effects.hits);
+        frights.0.extend(effects.frights.0);
+        for (entity, id) in effects.ended {
+            actors.release(id);
+            commands.entity(entity).despawn();
+        }
+    }
 }
 
 /// The velocity that a passing foot gives a bullet at rest.
