@@ -33,13 +33,38 @@ pub struct Brain {
     leg_ends: Duration,
     target: Option<(Slot, ActorId)>,
     next_look: Duration,
+    throng: Throng,
     campaign: Campaign,
+}
+
+/// The enemies in view at the last look.
+#[derive(Default)]
+struct Throng {
+    count: usize,
+    /// The sum of the ways to them, over the ground.
+    pull: Vec2,
+    /// The highest count of any look.
+    most: usize,
+}
+
+impl Throng {
+    fn note(&mut self, ways: impl Iterator<Item = Vec2>) {
+        (self.count, self.pull) =
+            ways.fold((0, Vec2::ZERO), |(count, sum), way| (count + 1, sum + way));
+        self.most = self.most.max(self.count);
+    }
+
+    /// Bots live longest on ground that they have cleared. If they stayed there, all would gather
+    /// on it in the end, and the load would fade.
+    fn way_to_more(&self) -> Option<Vec2> {
+        self.pull.try_normalize().filter(|_| self.count * 2 < self.most)
+    }
 }
 
 impl Brain {
     /// One that `gathers` stays near the level's spawn.
     pub fn new(seed: u64, gathers: bool, chart: Chart) -> Brain {
-        let (heading, gait, leg_ends, target, next_look) = Default::default();
+        let (heading, gait, leg_ends, target, next_look, throng) = Default::default();
         Brain {
             random: fastrand::Rng::with_seed(seed),
             gathers,
@@ -48,6 +73,7 @@ impl Brain {
             leg_ends,
             target,
             next_look,
+            throng,
             campaign: Campaign::new(chart),
         }
     }
@@ -122,6 +148,11 @@ impl Brain {
                 let detour = if is_stuck { any_way * 2.0 } else { Vec2::ZERO };
                 ((home.normalize() + detour).normalize_or_zero(), Buttons::SPRINT)
             }
+            _ if let Some(way) = self.throng.way_to_more()
+                && !(self.gathers || is_stuck || is_leaving) =>
+            {
+                (way, Buttons::SPRINT)
+            }
             0..2 => (Vec2::ZERO, Buttons::NONE),
             2 => (any_way, Buttons::CROUCH),
             3..5 => (any_way, Buttons::SPRINT),
@@ -162,13 +193,14 @@ impl Brain {
             let reach = session
                 .player()
                 .map_or(0.0, |player| outfit::longest_reach(&player.kit, session.content()));
-            let enemies: Vec<_> = session
+            let mut enemies: Vec<_> = session
                 .actors()
                 .filter_map(|actor| {
                     Some(((actor.slot, actor.id), middle_of_enemy(session, &actor)?))
                 })
-                .filter(|(_, point)| point.distance(eyes) <= reach)
                 .collect();
+            self.throng.note(enemies.iter().map(|(_, point)| (point - eyes).xz()));
+            enemies.retain(|(_, point)| point.distance(eyes) <= reach);
             if enemies.is_empty() {
                 self.give_way(session, eyes, now);
             }
