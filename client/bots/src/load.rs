@@ -105,6 +105,11 @@ impl Load {
         })
     }
 
+    /// One check can fail by chance, as when a lone bot has just come back to life elsewhere.
+    pub fn has_wrong_admin(&self) -> bool {
+        self.recognised.all > 1 && self.recognised.good == 0
+    }
+
     pub fn is_interrupted(&self) -> bool {
         self.interrupt.load(Ordering::Relaxed)
     }

@@ -50,7 +50,7 @@ struct Cli {
     /// The bots of a ramp's first step, and the fewest that a step adds
     #[arg(long, value_name = "N", default_value_t = 32, requires = "ramp", value_parser = value_parser!(u16).range(1..=MAX_BOTS.into()))]
     step: u16,
-    /// Send them all to the level's spawn
+    /// Send them all to the level's spawn. A server with --monsters keeps scattering them
     #[arg(long)]
     gather: bool,
     /// Share the bots out among this many threads

@@ -50,9 +50,13 @@ pub fn run(
     }
     let is_empty = report.summary.dropped == 0
         && report.summary.server.as_ref().is_some_and(|it| it.players == 0 && load.playing() > 0);
-    if is_empty || (load.recognised.all > 1 && load.recognised.good == 0) {
+    if is_empty || load.has_wrong_admin() {
         let why = "the admin port does not know these bots, so its figures are another server's. Check --admin.";
         report.failures.insert(0, why.into());
+        report.thresholds.clear();
+    } else if load.recognised.all > 0 && load.recognised.good == 0 {
+        let doubt = "The admin port did not know these bots at the one check that there was time for, so it may be another server's. Check --admin.";
+        report.warnings.push(doubt.into());
     }
     let missed = load.missed_readings;
     report.warnings.extend((missed > 0).then(|| {
@@ -130,7 +134,7 @@ impl Rig for Steps<'_> {
         let Steps { load, plan, link } = self;
         load.warm_up(plan.warm_up);
         let summary = load.measure(plan.length, "Step, ");
-        if load.is_interrupted() {
+        if load.is_interrupted() || load.has_wrong_admin() {
             return None;
         }
         let thresholds = match summary.seconds > 0.0 {
